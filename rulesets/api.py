@@ -61,6 +61,7 @@ from rulesets.core.combat.guards import (
     is_of_type,
     refuse_an_unclear_type,
     type_and_reason,
+    type_named,
     types_in,
     unclear_type,
 )
@@ -450,6 +451,7 @@ __all__ = [
     "swap_places",
     "trait_damage",
     "type_and_reason",
+    "type_named",
     "types_in",
     "unclear_type",
     "withdraw_all",

@@ -22,8 +22,15 @@ from rulesets.api import (
     listed,
     read_entries,
 )
-from rulesets.btr.hero import ABILITIES, MAX_LANGUAGE_LEVEL, MAX_LANGUAGES, Ctx, Hero, ranked
-from rulesets.btr.resources import SYNTAX
+from rulesets.btr.hero import (
+    ABILITIES,
+    MAX_LANGUAGE_LEVEL,
+    MAX_LANGUAGES,
+    SYNTAX,
+    Ctx,
+    Hero,
+    ranked,
+)
 
 _STARTING_POINTS = 40
 _POINTS_A_LEVEL = 5

@@ -1,5 +1,6 @@
 """Registers BtR's commands and checks, and passes the core's hooks on to its rules."""
 
+from grammar.sheet_line import Entry
 from rulesets.api import (
     Board,
     Cost,
@@ -13,6 +14,7 @@ from rulesets.api import (
 )
 from rulesets.btr import abilities, effects, resources, saves, turns
 from rulesets.btr.hero import Ctx, Hero, Team
+from rulesets.btr.resistances import under_one_name
 from rulesets.btr.skills import Skills
 from rulesets.btr.turns import Sides
 
@@ -32,6 +34,9 @@ class BtR(Game[Hero, Team]):
 
     def reminders(self, sheet: Hero) -> list[str]:
         return [known for known in ("amplified", "disrupted") if sheet.has(known)]
+
+    def take_entries(self, ctx: Ctx, sheet: Hero, entries: list[Entry]) -> list[Entry]:
+        return under_one_name(sheet, entries)
 
     def check_effect(self, ctx: Ctx, sheet: Hero, effect: Effect) -> None:
         if isinstance(effect, Cost) and "power" in effect.amounts:

@@ -11,6 +11,7 @@ from rulesets.api import (
     Kind,
     Part,
     Refusal,
+    Shapes,
     Sheet,
     Stat,
     State,
@@ -19,6 +20,8 @@ from rulesets.api import (
     pool,
     spaced,
 )
+
+SYNTAX = Shapes("rulesets.btr", "arguments.lark")
 
 PRIMARY = ("reflex", "tenacity", "ap", "sp", "defense", "speed")
 SECONDARY = ("precognition", "insight", "mastery", "ferocity", "haste")

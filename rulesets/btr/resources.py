@@ -27,7 +27,6 @@ from rulesets.api import (
     ReasonSlot,
     Refusal,
     Shaped,
-    Shapes,
     Tagged,
     Text,
     Who,
@@ -37,7 +36,6 @@ from rulesets.api import (
     command,
     is_of_type,
     listed,
-    name_key,
     only,
     pass_time,
     refuse_an_unclear_type,
@@ -47,11 +45,10 @@ from rulesets.api import (
     starts_formula,
     unclear_type,
 )
-from rulesets.btr.hero import MAX_POWER, Ctx, Hero
+from rulesets.btr.hero import MAX_POWER, SYNTAX, Ctx, Hero
+from rulesets.btr.resistances import resisted_type
 
-SYNTAX = Shapes("rulesets.btr", "arguments.lark")
 _WORDS = Lexicon("rulesets.core")
-_RESISTANCE = re.compile(r"(.+?)(?:抗性|resistance|res)")
 _TYPES = ("kind", "damage_type")
 _SUMMED = Tagged(Whole(0, 1_000_000), repeats=True)
 
@@ -149,27 +146,14 @@ def resistance_to(sheet: Hero, damage: Damage) -> int | None:
         return None
     totals: dict[str, int] = {}
     for key, value in sheet.values.items():
-        if kind := _resisted_type(key):
+        if kind := resisted_type(key):
             totals[kind] = max(int(value), totals.get(kind, int(value)))
     for _, bonus in sheet.clauses(Bonus):
-        if kind := _resisted_type(bonus.key):
+        if kind := resisted_type(bonus.key):
             totals[kind] = totals.get(kind, 0) + bonus.amount
     words = f"{damage.type} {damage.source}"
     fitting = (total for kind, total in totals.items() if is_of_type(_WORDS, words, kind))
     return max((max(0, total) for total in fitting), default=None)
-
-
-def _resisted_type(name: str) -> str | None:
-    """The type in a resistance's name: its id, if it is a usual one."""
-    found = _RESISTANCE.fullmatch(name_key(name))
-    if not found:
-        return None
-    return next(filter(None, (_WORDS.words(each).get(found[1]) for each in _TYPES)), found[1])
-
-
-def names_a_resistance(name: str) -> bool:
-    """True for one word and then the word for resistance."""
-    return bool(SYNTAX.resistance.fullmatch(fold(name)))
 
 
 def damage_type(text: str) -> str:

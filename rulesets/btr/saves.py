@@ -38,8 +38,7 @@ from rulesets.api import (
     signed,
     spell_options,
 )
-from rulesets.btr.hero import Ctx, Hero, Team
-from rulesets.btr.resources import SYNTAX
+from rulesets.btr.hero import SYNTAX, Ctx, Hero, Team
 
 WORDS = Words(high=("增幅", "amplified"), low=("扰乱", "disrupted"))
 _NO_OPTIONS = Options()

@@ -33,7 +33,8 @@ from rulesets.api import (
 )
 from rulesets.btr.effects import Effect, powered_kinds
 from rulesets.btr.hero import MAX_POWER, Ctx, Hero, Team
-from rulesets.btr.resources import Reduction, damage_type, names_a_resistance, resistance_to
+from rulesets.btr.resistances import names_a_resistance
+from rulesets.btr.resources import Reduction, damage_type, resistance_to
 from rulesets.btr.saves import DcSlot, Save, read_dc, save
 
 

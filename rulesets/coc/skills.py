@@ -21,9 +21,11 @@ from rulesets.api import (
     Shapes,
     Slot,
     Suggestion,
+    Text,
     Vocabulary,
     dot_command,
     is_latin,
+    listed,
     name_key,
     note_base_value,
     read_part,
@@ -150,6 +152,7 @@ class SkillSlot(Slot):
         while asked := self._read_skill(line):
             skills.append(asked)
             if not line.take(SYNTAX.ampersand):
+                _refuse_a_joined_skill(line)
                 return skills
         return None
 
@@ -234,6 +237,15 @@ class SkillNameSlot(SkillSlot):
         )
 
 
+def _refuse_a_joined_skill(line: Line) -> None:
+    """The `和聆听` of `侦查和聆听` is a second skill, and no reason."""
+    before = line.at
+    is_joined = line.word(line.ctx.game.lexicon.words("conjunction"), alone=False)
+    if is_joined and known_name(line) and line.ends_a_word:
+        raise Mistyped("skill.joined", name=line.text[before : line.at].strip())
+    line.at = before
+
+
 def _refuse_a_fraction(line: Line, asked: Asked) -> None:
     """`1/2` is a difficulty and `1/1d6` a loss of Sanity. Only the like of `60/2` divides."""
     divisor = SYNTAX.divisor.match(fold(asked.adjustment))
@@ -280,6 +292,9 @@ def _speciality_default(ctx: Ctx, sheet: Investigator, name: str) -> int:
     head = ctx.game.value_id(name_key(name).partition(":")[0])
     if head in TABLES.groups["open"]:
         return DEFAULTS[head]
+    if family := ctx.game.lexicon.words("category").get(name):
+        skills = listed(Text(f"value.{key}") for key in TABLES.groups[family])
+        raise Refusal("skill.family", name=name, skills=skills)
     raise Refusal("skill.unknown", name=name, hint=ctx.names.near_values(sheet, name))
 
 

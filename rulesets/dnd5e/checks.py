@@ -220,6 +220,8 @@ class CheckArgs(Args, kw_only=True):
 @check_command("check", "rc", "ra", hidden=("rch", "rah"))
 def check(ctx: Ctx, args: CheckArgs) -> list[Planned]:
     if not args.value and not args.modifiers.terms:
+        if key := ctx.game.value_id(args.reason):
+            raise Mistyped("check.not_rolled", name=Text(f"value.{key}"))
         hint = ctx.names.near_values(None, args.reason) if args.reason else ""
         raise Mistyped("check.of_what", hint=hint)
     tests = [(sheet, _test(ctx, sheet, args)) for sheet in args.who]

@@ -173,8 +173,8 @@ class Creature(Sheet):
         return lent + int(modifier) + int(times * self["proficiency"])
 
     def assign(self, key: str, value: Amount, *, signed: bool) -> bool:
-        """A typed number is the value's own part, but an NPC's signed bonus is a printed total."""
-        is_total = signed and self.npc and key in BONUSES
+        """A typed number is the value's own part, but a signed bonus is a printed total."""
+        is_total = signed and key in BONUSES
         return super().assign(key, value if is_total else value + self.lent(key), signed=signed)
 
     def ceiling(self, maximum: str) -> Amount | None:

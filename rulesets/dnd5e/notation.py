@@ -18,6 +18,7 @@ from rulesets.dnd5e.creature import (
     Ctx,
     trained_by,
 )
+from rulesets.dnd5e.training_notes import take_training
 
 _OVER = Entry("note", "--over", "on")
 
@@ -68,10 +69,8 @@ def unstarred(entry: Entry) -> tuple[Entry, dict[str, float]]:
     if not times.replace(".", "", 1).isdecimal() or float(times) not in TRAININGS:
         raise Mistyped("sheet.star", text=f"*{times}")
     training = float(times)
-    number = fold(entry.text).removeprefix("+")
-    # The brackets keep a negative number from being read as a printed total.
-    plain = replace(entry, name=key, text=f"({number})" if number.startswith("-") else number)
-    return plain, {trained_by(key): training}
+    plain = replace(entry, name=key, text=fold(entry.text).removeprefix("+"))
+    return _negative_as_extra(plain), {trained_by(key): training}
 
 
 def take_entries(ctx: Ctx, sheet: Creature, entries: list[Entry]) -> list[Entry]:
@@ -79,19 +78,37 @@ def take_entries(ctx: Ctx, sheet: Creature, entries: list[Entry]) -> list[Entry]
     if _OVER in entries:
         _harm_past_temporary(ctx, sheet, [entry for entry in entries if entry != _OVER])
         return []
-    is_a_block = sheet.npc and any(entry.kind == "assignment" for entry in entries)
+    is_a_card = any(entry.kind == "assignment" for entry in entries)
     left: list[Entry] = []
     for typed in entries:
         entry, training = unstarred(typed)
         key = ctx.game.value_id(entry.name) or ""
         _check(sheet, key, entry)
-        if is_a_block and key in BONUSES and entry.kind == "change" and entry.text[0] in "+-":
+        if _is_a_printed_bonus(sheet, key, entry, is_a_card=is_a_card):
             entry = replace(entry, kind="assignment")
+        elif key in BONUSES and not sheet.npc and entry.kind == "assignment":
+            entry = _negative_as_extra(entry)
         if key in SKILLS and entry.kind == "assignment":
             sheet.training.pop(key, None)
         sheet.training |= training
         left += _hit_dice(entry) if key in ("hit_die", "hit_dice", "hit_dice_max") else [entry]
-    return left
+    return take_training(ctx, sheet, left)
+
+
+def _is_a_printed_bonus(sheet: Creature, key: str, entry: Entry, *, is_a_card: bool) -> bool:
+    """True for `运动+5` among values that are being set, and for a first `熟练+3`."""
+    text = fold(entry.text).replace(" ", "")
+    if entry.kind != "change" or text[0] not in "+-" or not text[1:].isdecimal():
+        return False
+    if key == "proficiency" and key not in sheet.values and int(text) >= sheet[key]:
+        return True
+    return is_a_card and key in (*BONUSES, "proficiency")
+
+
+def _negative_as_extra(entry: Entry) -> Entry:
+    """Brackets keep a negative number, as a reply prints it, from being read as a total."""
+    is_negative = fold(entry.text).startswith("-")
+    return replace(entry, text=f"({entry.text})") if is_negative else entry
 
 
 def unsigned_notice(lexicon: Lexicon, entries: Sequence[Entry]) -> Part:

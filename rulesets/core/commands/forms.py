@@ -4,8 +4,8 @@ from typing import Annotated
 
 from grammar.sheet_line import Entry, split_owner
 from rulesets.core.content.npcs import any_npcs_called, create_npcs, fill_npcs, say_prepared
-from rulesets.core.content.sheet_edits import rename_sheet
-from rulesets.core.content.st_line import Edit, knows, read_entries, st_entries, without_st
+from rulesets.core.content.sheet_edits import edit_sheet, rename_sheet
+from rulesets.core.content.st_line import knows, read_entries, st_entries, without_st
 from rulesets.core.content.stat_blocks.block import Block
 from rulesets.core.content.stat_blocks.filling import fill_from_block
 from rulesets.core.content.stat_blocks.layout import split_title
@@ -110,4 +110,4 @@ def _revise(ctx: AnyContext, sheet: Sheet, before: list[Entry], after: list[Entr
         sheet.notes.pop(find_name(sheet.notes, entry.name) or "", None)
     if removed:
         ctx.reply.say_of(sheet, "st.deleted", names=listed(entry.name for entry in removed))
-    Edit(ctx, sheet).apply(changed)
+    edit_sheet(ctx, sheet, changed)

@@ -7,8 +7,7 @@ from rulesets.core.combat.fights import bystanders, offer_to_join
 from rulesets.core.content.copies import refill
 from rulesets.core.content.entry_costs import plan_block, plan_entries
 from rulesets.core.content.seeds import find_seed
-from rulesets.core.content.sheet_edits import entries_for_each
-from rulesets.core.content.st_line import Edit
+from rulesets.core.content.sheet_edits import edit_sheet, entries_for_each
 from rulesets.core.content.stat_blocks.filling import fill_from_block
 from rulesets.core.content.stat_blocks.layout import split_title
 from rulesets.core.content.stat_blocks.reading import printed_block
@@ -60,7 +59,7 @@ def fill_npcs(ctx: AnyContext, sheets: list[Sheet], text: str) -> None:
         fill_from_block(ctx, sheets, block)
         return
     for sheet, entries in entries_for_each(ctx, sheets, text):
-        Edit(ctx, sheet).apply(entries)
+        edit_sheet(ctx, sheet, entries)
 
 
 def namesake(ctx: AnyContext, name: str) -> list[Sheet]:

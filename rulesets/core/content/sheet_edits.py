@@ -6,6 +6,7 @@ from grammar.sheet_line import Entry, split_owner
 from rulesets.core.combat.turns import resume
 from rulesets.core.content.change_reasons import split_reason
 from rulesets.core.content.entry_costs import plan_entries, plan_line
+from rulesets.core.content.guard_notes import take_guards
 from rulesets.core.content.st_line import Edit, knows, read_entries
 from rulesets.core.content.worded_changes import as_meant
 from rulesets.core.context import AnyContext
@@ -29,9 +30,14 @@ def apply_line(ctx: AnyContext, sheets: list[Sheet], line: str) -> None:
         meant = as_meant(ctx, sheet, entries, text)
         if not owner:
             _take_the_cards_name(ctx, sheet, meant)
-        Edit(ctx, _changed_sheet(ctx, sheet, meant)).apply(meant)
+        edit_sheet(ctx, _changed_sheet(ctx, sheet, meant), meant)
     if reason:
         ctx.say("st.reason", reason=reason)
+
+
+def edit_sheet(ctx: AnyContext, sheet: Sheet, entries: list[Entry]) -> None:
+    """Applies typed entries, of which a list of resistances or the like becomes a trait."""
+    Edit(ctx, sheet).apply(take_guards(ctx, sheet, entries))
 
 
 def _take_the_cards_name(ctx: AnyContext, sheet: Sheet, entries: list[Entry]) -> None:
@@ -74,7 +80,7 @@ def apply_entries(
     """`apply_line` for a line that has been read."""
     plan_entries(ctx, sheets, entries)
     for sheet in _sheets_meant(ctx, sheets, owner):
-        Edit(ctx, sheet).apply(entries)
+        edit_sheet(ctx, sheet, entries)
 
 
 def _sheets_meant(ctx: AnyContext, sheets: list[Sheet], owner: str | None) -> list[Sheet]:

@@ -23,6 +23,7 @@ from rulesets.core.combat.effects import apply
 from rulesets.core.combat.waiting import approve_typed, remind_of_waiting
 from rulesets.core.content.saved_dice import SavedDice, can_name_a_formula, check_no_choice, is_card
 from rulesets.core.content.value_names import (
+    is_plainly_custom,
     plain_name,
     value_within,
     without_remarks,
@@ -46,6 +47,7 @@ from rulesets.core.replies.text import (
     clauses,
     listed,
 )
+from rulesets.core.syntax.rule_stems import names_a_guard
 from rulesets.core.syntax.shapes import SHAPES
 
 _MAX_ECHOED = 12
@@ -134,6 +136,7 @@ class Edit:
         self._workings: dict[str, Part] = {}
         self._formulas_and_notes: list[Part] = []
         self._saved: list[str] = []
+        self._new_names: list[str] = []
         self._remarks: list[Part] = []
 
     def apply(self, entries: list[Entry]) -> None:
@@ -211,7 +214,7 @@ class Edit:
             self._check_not_a_spelled_change(entry)
             self._check_not_anothers(name)
             key = find_name(self._assigned, name) or name.rstrip("Ωω") or name
-            self._remark_on_a_near_value(key)
+            self._remark_on_a_new_value(key)
         value = self._evaluate(entry, key)
         if self._assigned.get(key, value) != value:
             earlier = self._assigned[key]
@@ -222,9 +225,15 @@ class Edit:
         if len(self._assigned) > MAX_VALUES:
             raise Refusal("sheet.too_many_values", limit=MAX_VALUES)
 
-    def _remark_on_a_near_value(self, name: str) -> None:
-        if key := value_within(self._ctx, name):
+    def _remark_on_a_new_value(self, name: str) -> None:
+        """Tells that no rule reads a custom value, since its name may be meant as the game's."""
+        ctx = self._ctx
+        if ctx.game.actions.counts_from_zero(name):
+            return
+        if key := value_within(ctx, name):
             self._remarks.append(Text("st.near_value", name=name, value=self._sheet.label(key)))
+        elif not is_plainly_custom(ctx, name) and name not in self._new_names:
+            self._new_names.append(name)
 
     def _check_not_a_spelled_change(self, entry: Entry) -> None:
         """Refuses `hp减3` or `hp—3`, which would otherwise make a custom value of that name."""
@@ -258,7 +267,8 @@ class Edit:
         check_no_choice(self._ctx, self._sheet, entry, node)
         self._ctx.plan(node, self._sheet)
         rolled = self._ctx.roll(node, self._sheet)
-        if not isinstance(node, nodes.Number | nodes.Negative):
+        bare = node.inner if isinstance(node, nodes.Brackets) else node
+        if not isinstance(bare, nodes.Number | nodes.Negative):
             self._workings[key] = Detail(aside([Working(rolled.steps)]))
         return rolled.total
 
@@ -310,7 +320,11 @@ class Edit:
         self._ctx.reply.say_of(sheet, "st.set", values=listed(done[: self._echoed]), more=more)
         if self._remarks:
             self._ctx.reply.say_of(sheet, "st.remarks", text=clauses(*self._remarks[:5]))
+        if names := self._new_names:
+            more = Text("st.more", n=len(names)) if len(names) > _MAX_ECHOED else ""
+            self._ctx.reply.say_of(sheet, "st.custom", names=listed(names[:_MAX_ECHOED]), more=more)
         self._assigned = {}
+        self._new_names = []
         self._formulas_and_notes = []
         self._remarks = []
 
@@ -391,6 +405,8 @@ class Edit:
         if "/" in entry.text:  # A weapon's range bands replace its one formula.
             sheet.formulas.pop(find_name(sheet.formulas, name) or name, None)
         self._formulas_and_notes.append(f"{name}:{entry.text}")
+        if names_a_guard(self._ctx, name):
+            self._remarks.append(Text("st.idle_guard", name=name))
 
 
 def _fraction(node: nodes.Node) -> Amount | None:

@@ -99,6 +99,16 @@ def value_within(ctx: AnyContext, name: str) -> str | None:
     return next(filter(None, keys), None)
 
 
+def is_plainly_custom(ctx: AnyContext, name: str) -> bool:
+    """True for a speciality, money or a thing, which nobody takes for a value of the game's."""
+    words = ctx.game.lexicon.words
+    head = ctx.game.value_id(name_key(name).partition(":")[0])
+    is_a_speciality = bool(head and words("specialised").get(head))
+    endings = [name[at:] for at in range(len(name))]
+    kinds = [words("possession"), words("speciality_ending")]
+    return is_a_speciality or any(kind.get(ending) for kind in kinds for ending in endings)
+
+
 def _parts(folded: str) -> Iterator[str]:
     """Each stretch of two characters or more, the longest first. Latin words stay whole."""
     cuts = [at for at in range(len(folded) + 1) if not _splits_a_word(folded, at)]

@@ -10,7 +10,7 @@ from grammar.folding import fold
 from grammar.mistakes import check_reason
 from rulesets.core.context import AnyContext
 from rulesets.core.language.lexicon import is_latin
-from rulesets.core.replies.text import Mistyped, Refusal, Text
+from rulesets.core.replies.text import Mistyped, Part, Refusal, Text
 from rulesets.core.syntax.command import Command, Field
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.shapes import SHAPES
@@ -165,6 +165,8 @@ def refuse_keyword(line: Line, word: str, command: Command) -> None:
         for piece in dict.fromkeys([word, *pieces[:_MOST_PIECES]])
     )
     is_a_rule = is_a_rule or (_rolls(command) and bool(SHAPES.so_many_times.fullmatch(fold(word))))
+    if is_a_rule and (keyword := _keyword_meant(line, word, command)):
+        raise Mistyped("args.keyword_meant", text=word, keyword=keyword)
     if is_a_rule or _sets_a_value(line, word) or _gives_a_tag_a_number(line, word, command):
         raise Mistyped("args.not_a_reason", text=word)
     if any(char.isdecimal() for char in word) and _ends_in_a_rule(line, word, fields):
@@ -173,6 +175,17 @@ def refuse_keyword(line: Line, word: str, command: Command) -> None:
         raise Mistyped("args.not_a_reason", text=word)
     if has_numbers(command):
         _refuse_a_spelled_rule(line, word, command)
+
+
+def _keyword_meant(line: Line, word: str, command: Command) -> Part:
+    """The command's own keyword that a word puts otherwise: 优势 for `有优势`, 减半 for `豁免成功`."""
+    lexicon = line.ctx.game.lexicon
+    own = [field for field in command.fields if field.slot.rank == Rank.KEYWORD]
+    if lexicon.words("scaling", "halving").get(word) and any(f.name == "half" for f in own):
+        return Text("word.half")
+    having = SHAPES.having.match(fold(word))
+    plain = word[having.end() :] if having else ""
+    return plain if plain and _is_read_whole(line, plain, own) else ""
 
 
 def _refuse_a_spelled_rule(line: Line, word: str, command: Command) -> None:

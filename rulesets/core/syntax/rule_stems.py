@@ -39,6 +39,11 @@ def refuse_a_rule_stem(
             raise Mistyped("args.rule_stem", text=reason[start:end], hint=Text(f"stem_hint.{rule}"))
 
 
+def names_a_guard(ctx: AnyContext, name: str) -> bool:
+    """Whether a name on a sheet speaks of immunity, resistance or vulnerability."""
+    return bool(_stems(ctx.game.lexicon, "of_guard").search(fold(name)))
+
+
 def refuse_lone_secrecy(ctx: AnyContext, reason: str, command: Command) -> None:
     """Refuses, in private, an open roll with a word such as `暗` by itself in its reason.
 

@@ -69,12 +69,17 @@ def _add_to(ctx: AnyContext, sheet: Sheet, block: Block) -> list[Part]:
         else:
             notes.append(Note(weapon.name, weapon.damage))
     for trait in block.traits:
-        if name := _defined(ctx, sheet, trait, define_trait):
+        if name := add_trait(ctx, sheet, trait):
             lines.append(Text("block.trait", text=spell_trait(ctx, name, sheet.own_traits[name])))
         else:
             notes.append(Note("", trait.printed))
     kept = _keep_notes(ctx, sheet, notes)
     return lines + list(_left(kept))
+
+
+def add_trait(ctx: AnyContext, sheet: Sheet, trait: Definition) -> str | None:
+    """The name that the trait is saved under, or None if the game refuses its clauses."""
+    return _defined(ctx, sheet, trait, define_trait)
 
 
 def _with_skill(ctx: AnyContext, sheet: Sheet, action: Definition) -> Definition:

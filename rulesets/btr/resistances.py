@@ -1,0 +1,40 @@
+"""The names of resistances (抗性), which are custom values: `火焰抗性`, `火抗`."""
+
+from msgspec.structs import replace
+
+from grammar.folding import fold
+from grammar.sheet_line import Entry
+from rulesets.api import Lexicon, name_key, type_named
+from rulesets.btr.hero import SYNTAX, Hero
+
+_WORDS = Lexicon("rulesets.core", "rulesets.btr")
+
+
+def resisted_type(name: str) -> str | None:
+    """The type in a resistance's name: a usual one's id. Only those have short names."""
+    key = name_key(name)
+    if found := SYNTAX.resistance_key.fullmatch(key):
+        return _usual_type(found["type"]) or found["type"]
+    found = SYNTAX.short_resistance.fullmatch(key)
+    return _usual_type(found["type"] or found["later_type"]) if found else None
+
+
+def _usual_type(word: str) -> str | None:
+    kinds = (_WORDS.words(section).get(word) for section in ("kind", "resisted_kind"))
+    return next(filter(None, kinds), None) or type_named(_WORDS, word)
+
+
+def names_a_resistance(name: str) -> bool:
+    """True for one word and then the word for resistance, and for a short name."""
+    is_short = SYNTAX.short_resistance.fullmatch(name_key(name)) and resisted_type(name)
+    return bool(is_short or SYNTAX.resistance.fullmatch(fold(name)))
+
+
+def under_one_name(sheet: Hero, entries: list[Entry]) -> list[Entry]:
+    """The entries, with each resistance under the name that the sheet already has for it."""
+    names = {resisted_type(name): name for name in sheet.values if name not in sheet.STATS}
+    renamed = []
+    for entry in entries:
+        kind = resisted_type(entry.name) if entry.kind in ("assignment", "change") else None
+        renamed.append(replace(entry, name=names.setdefault(kind, entry.name)) if kind else entry)
+    return renamed
