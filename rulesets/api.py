@@ -94,6 +94,7 @@ from rulesets.core.content.stat_blocks.block import Block, Definition, reminder
 from rulesets.core.content.stat_blocks.block import Note as BlockNote
 from rulesets.core.content.stat_blocks.immunities import add_guards, keep_guard
 from rulesets.core.content.stat_blocks.syntax import GameTerms
+from rulesets.core.content.value_names import without_modifiers
 from rulesets.core.content.value_slots import Entries, suggest_values
 from rulesets.core.context import AnyContext, Context
 from rulesets.core.game import Game
@@ -456,5 +457,6 @@ __all__ = [
     "unclear_type",
     "withdraw_all",
     "withdraw_condition",
+    "without_modifiers",
     "worded_term",
 ]

@@ -14,7 +14,7 @@ from rulesets.api import (
 )
 from rulesets.btr import abilities, effects, resources, saves, turns
 from rulesets.btr.hero import Ctx, Hero, Team
-from rulesets.btr.resistances import under_one_name
+from rulesets.btr.resistances import under_one_name, with_lists_spelled_out
 from rulesets.btr.skills import Skills
 from rulesets.btr.turns import Sides
 
@@ -34,6 +34,9 @@ class BtR(Game[Hero, Team]):
 
     def reminders(self, sheet: Hero) -> list[str]:
         return [known for known in ("amplified", "disrupted") if sheet.has(known)]
+
+    def tidy_line(self, text: str) -> str:
+        return with_lists_spelled_out(text)
 
     def take_entries(self, ctx: Ctx, sheet: Hero, entries: list[Entry]) -> list[Entry]:
         return under_one_name(sheet, entries)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from grammar.folding import fold
-from grammar.sheet_line import Entry
+from grammar.sheet_line import Entry, quote
 from rulesets.api import Lexicon, name_key, type_named
 from rulesets.btr.hero import SYNTAX, Hero
 
@@ -38,3 +38,20 @@ def under_one_name(sheet: Hero, entries: list[Entry]) -> list[Entry]:
         kind = resisted_type(entry.name) if entry.kind in ("assignment", "change") else None
         renamed.append(replace(entry, name=names.setdefault(kind, entry.name)) if kind else entry)
     return renamed
+
+
+def with_lists_spelled_out(text: str) -> str:
+    """An `.st` line with `抗性:火焰5、寒冷3` as `火焰抗性5 寒冷抗性3`."""
+    folded = fold(text)
+    for heading in reversed(list(SYNTAX.resistances.finditer(folded))):
+        label = text[heading.start(1) : heading.end(1)]
+        ending = " resistance" if label.isascii() else label
+        entries = []
+        end = heading.end()
+        while (item := SYNTAX.resisted.match(folded, end)) and _usual_type(item["type"]):
+            kind = text[item.start("type") : item.end("type")]
+            entries.append(f"{quote(kind + ending)}={item['digits']} ")
+            end = item.end()
+        if entries:
+            text = text[: heading.start()] + "".join(entries) + text[end:]
+    return text

@@ -1,5 +1,6 @@
 """Registers Cthulhu's commands and checks, and passes the core's hooks on to its rules."""
 
+from grammar.sheet_line import Entry
 from rulesets.api import (
     Board,
     Call,
@@ -109,6 +110,9 @@ class Cthulhu(Game[Investigator, Case]):
         if redirected is not call and ctx.state.chase:
             conflict.refuse_words_of_a_chase(ctx, call.as_text(ctx))
         return redirected
+
+    def take_entries(self, ctx: Ctx, sheet: Investigator, entries: list[Entry]) -> list[Entry]:
+        return [sanity.without_starting_sanity(ctx, entry) for entry in entries]
 
     def change(self, ctx: Ctx, sheet: Investigator, key: str, amount: int) -> None:
         if key == "san" and amount < 0:

@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from math import floor
 from typing import Annotated, ClassVar
 
+from grammar.folding import fold
 from grammar.parser import read_formula
+from grammar.sheet_line import Entry
 from rulesets.api import (
     Anybody,
     Args,
@@ -256,3 +258,10 @@ def bout_summary(ctx: Ctx, args: BoutArgs) -> None:
             sheet.put("hp", max(1, before // 2))
             sheet.care.add_wound()
             ctx.reply.say_of(sheet, "sanity.battered", before=before, after=sheet["hp"])
+
+
+def without_starting_sanity(ctx: Ctx, entry: Entry) -> Entry:
+    """The 50 of a card's `SAN 45/50` is where Sanity began. Its maximum follows the Mythos."""
+    is_sanity = entry.kind == "assignment" and ctx.game.value_id(entry.name) == "san"
+    found = SYNTAX.sanity_of.fullmatch(fold(entry.text)) if is_sanity else None
+    return Entry(entry.kind, entry.name, found["current"]) if found else entry

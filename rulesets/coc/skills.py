@@ -240,7 +240,8 @@ class SkillNameSlot(SkillSlot):
 def _refuse_a_joined_skill(line: Line) -> None:
     """The `和聆听` of `侦查和聆听` is a second skill, and no reason."""
     before = line.at
-    is_joined = line.word(line.ctx.game.lexicon.words("conjunction"), alone=False)
+    joints = map(line.ctx.game.lexicon.words, ("conjunction", "alternative"))
+    is_joined = any(line.word(words, alone=False) for words in joints)
     if is_joined and known_name(line) and line.ends_a_word:
         raise Mistyped("skill.joined", name=line.text[before : line.at].strip())
     line.at = before

@@ -6,7 +6,17 @@ from msgspec.structs import replace
 
 from grammar.folding import fold
 from grammar.sheet_line import Entry, quote
-from rulesets.api import Damage, Lexicon, Mistyped, Part, Text, apply, listed, roll_amount
+from rulesets.api import (
+    Damage,
+    Lexicon,
+    Mistyped,
+    Part,
+    Text,
+    apply,
+    listed,
+    roll_amount,
+    without_modifiers,
+)
 from rulesets.dnd5e.creature import (
     ABILITIES,
     BONUSES,
@@ -25,7 +35,7 @@ _OVER = Entry("note", "--over", "on")
 
 def tidy(lexicon: Lexicon, text: str) -> str:
     """The line with each starred name in quotes, and without the totals that a reply prints."""
-    text = _without_printed_extras(lexicon, text)
+    text = _without_printed_extras(lexicon, _with_saves_named(lexicon, text))
     for total in reversed(list(SYNTAX.total.finditer(fold(text)))):
         text = f"{text[: total.start()]} {text[total.end() :]}"
     for over in reversed(list(SYNTAX.over.finditer(fold(text)))):
@@ -38,20 +48,33 @@ def tidy(lexicon: Lexicon, text: str) -> str:
     return text
 
 
+def _with_saves_named(lexicon: Lexicon, text: str) -> str:
+    """The line with `豁免:力量+5` as the total of that save, and no change of the ability."""
+    folded = fold(text)
+    abilities = lexicon.words("value", *ABILITIES)
+    for heading in reversed(list(SYNTAX.saves_heading.finditer(folded))):
+        saves = []
+        end = heading.end()
+        while (save := SYNTAX.save_bonus.match(folded, end)) and abilities.get(save["name"]):
+            name = quote(f"{abilities.get(save['name'])}_save")
+            minus = "0-" if save["sign"] == "-" else ""
+            saves.append(f"{name}=+{minus}{save['digits']} ")
+            end = save.end()
+        if saves:
+            text = text[: heading.start()] + "".join(saves) + text[end:]
+    return text
+
+
 def _without_printed_extras(lexicon: Lexicon, text: str) -> str:
-    """The line without a speed's feet, and without a modifier that agrees with its score."""
+    """The line without what a card prints after a number, such as a speed's feet."""
     folded = fold(text)
     speeds = lexicon.words("value", "speed")
-    abilities = lexicon.words("value", *ABILITIES)
     extras = [found for found in SYNTAX.feet.finditer(folded) if speeds.get(found["name"])]
-    extras += [
-        found
-        for found in SYNTAX.score.finditer(folded)
-        if abilities.get(found["name"]) and int(found["modifier"]) == int(found["score"]) // 2 - 5
-    ]
+    derived = lexicon.words("value", "hp", "hp_max", *BONUSES)
+    extras += [found for found in SYNTAX.derivation.finditer(folded) if derived.get(found["name"])]
     for found in extras:
         text = text[: found.start("extra")] + " " * len(found["extra"]) + text[found.end() :]
-    return text
+    return without_modifiers(lexicon.words("value", *ABILITIES), text, lambda score: score // 2 - 5)
 
 
 def _value_ending(lexicon: Lexicon, words: str) -> tuple[str, int] | None:

@@ -16,6 +16,7 @@ from rulesets.api import (
     declared_in,
     expire,
     shown,
+    without_modifiers,
 )
 from rulesets.sotdl import actions as common_actions
 from rulesets.sotdl import (
@@ -84,6 +85,10 @@ class DemonLord(Game[Character, Party]):
 
     def roll_command(self, sheet: Character, key: str) -> str | None:
         return f"rc {key}" if key in ROLLED and not sheet.is_object else None
+
+    def tidy_line(self, text: str) -> str:
+        scores = self.lexicon.words("value", *ROLLED)
+        return without_modifiers(scores, text, lambda score: score - 10)
 
     def change(self, ctx: Ctx, sheet: Character, key: str, amount: int) -> None:
         if key == "damage":

@@ -3,9 +3,10 @@
 from rulesets.core.context import AnyContext
 from rulesets.core.language.damage_types import type_to_retype
 from rulesets.core.model import clauses as kinds
-from rulesets.core.model.clauses import Action, ActionClause, Trait, TraitClause
+from rulesets.core.model.clauses import Action, ActionClause, Guard, Trait, TraitClause
 from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.text import Join, Part, Text, dot_command, spaced
+from rulesets.core.syntax.rule_stems import names_a_guard
 
 
 def spell_action(ctx: AnyContext, name: str, action: Action) -> Part:
@@ -15,7 +16,17 @@ def spell_action(ctx: AnyContext, name: str, action: Action) -> Part:
 
 def spell_trait(ctx: AnyContext, name: str, trait: Trait) -> Part:
     """The name and the clauses."""
-    return spaced(_name(name), Join([_trait_clause(ctx, each) for each in trait.clauses], "clause"))
+    return spaced(_name(name), _trait_clauses(ctx, trait))
+
+
+def describe_trait(ctx: AnyContext, name: str, trait: Trait) -> Part:
+    """As `spell_trait`, without a name such as 抗性 that the clauses only repeat."""
+    is_repeated = names_a_guard(ctx, name) and all(isinstance(c, Guard) for c in trait.clauses)
+    return _trait_clauses(ctx, trait) if is_repeated else spell_trait(ctx, name, trait)
+
+
+def _trait_clauses(ctx: AnyContext, trait: Trait) -> Part:
+    return Join([_trait_clause(ctx, each) for each in trait.clauses], "clause")
 
 
 def definitions_of(ctx: AnyContext, sheet: Sheet) -> list[Part]:

@@ -18,7 +18,7 @@ from rulesets.core.syntax.shapes import SHAPES
 def type_named(lexicon: Lexicon, word: str) -> str | None:
     """The id of the type that a word names, with or without an ending: `火焰`, `火系`, `电击`."""
     types = lexicon.words("damage_type")
-    stem = SHAPES.type_ending.sub("", bare_type(fold(word)))
+    stem = SHAPES.type_ending.sub("", bare_type(fold(word)).removeprefix("被"))
     root = SHAPES.root_ending.sub("", stem)
     return types.get(word) or types.get(stem) or lexicon.words("type_root").get(root)
 

@@ -1,7 +1,7 @@
 """Reads a note such as `抗性:火焰` in an `.st` line as the trait that it stands for."""
 
 from grammar.sheet_line import Entry
-from rulesets.core.actions.spelling import spell_trait
+from rulesets.core.actions.spelling import describe_trait
 from rulesets.core.content.entry_costs import plan_block
 from rulesets.core.content.stat_blocks.block import Block
 from rulesets.core.content.stat_blocks.filling import add_trait
@@ -29,7 +29,7 @@ def _take_guard(ctx: AnyContext, sheet: Sheet, entry: Entry) -> bool:
     if not name:
         return False
     sheet.notes.pop(find_name(sheet.notes, entry.name) or "", None)
-    ctx.reply.say_of(sheet, "st.trait", text=spell_trait(ctx, name, sheet.own_traits[name]))
+    ctx.reply.say_of(sheet, "st.trait", text=describe_trait(ctx, name, sheet.own_traits[name]))
     return True
 
 

@@ -81,10 +81,16 @@ class SavedDice:
         self._sheet = sheet
         self._from_card = from_card
         self._numbered: set[str | None] = set()
+        self._follows_a_note = False
         self.remarks: list[Part] = []
 
     def restate(self, entry: Entry) -> Entry:
         """The entry as a formula, or as a note if no one formula can hold it, or else unchanged."""
+        restated = self._restated(entry)
+        self._follows_a_note = entry.kind == "note"
+        return restated
+
+    def _restated(self, entry: Entry) -> Entry:
         ctx = self._ctx
         if len(entry.text) > MAX_LENGTH or not entry.text:
             return entry
@@ -107,7 +113,8 @@ class SavedDice:
             is_score = "*" in text or "x" in text
             return is_weapon or self._names_harm(entry.name) or (sheet.npc and not is_score)
         if sheet.is_skill(key):
-            return is_weapon or key in self._numbered
+            has_a_number = key in self._numbered or key in sheet.values
+            return is_weapon or has_a_number or self._follows_a_note
         return sheet.npc and self._names_harm(entry.name)
 
     def _stat(self, entry: Entry) -> str | None:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from grammar.sheet_line import Entry, split_owner
 from rulesets.core.combat.turns import resume
+from rulesets.core.content.card_bonuses import without_mentioned_bonuses
 from rulesets.core.content.change_reasons import split_reason
 from rulesets.core.content.entry_costs import plan_entries, plan_line
 from rulesets.core.content.guard_notes import take_guards
@@ -37,6 +38,7 @@ def apply_line(ctx: AnyContext, sheets: list[Sheet], line: str) -> None:
 
 def edit_sheet(ctx: AnyContext, sheet: Sheet, entries: list[Entry]) -> None:
     """Applies typed entries, of which a list of resistances or the like becomes a trait."""
+    entries = without_mentioned_bonuses(ctx, sheet, entries)
     Edit(ctx, sheet).apply(take_guards(ctx, sheet, entries))
 
 

@@ -10,10 +10,11 @@ from itertools import islice
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from grammar.errors import MAX_LENGTH
+from grammar.errors import MAX_LENGTH, NotationError
 from grammar.folding import fold
 from grammar.sheet_line import Entry
 from rulesets.core.content.saved_dice import plain_formula
+from rulesets.core.content.st_line import read_entries
 from rulesets.core.content.stat_blocks.block import Block
 from rulesets.core.content.stat_blocks.reading import read_block
 from rulesets.core.content.value_names import plain_name, without_remarks
@@ -159,12 +160,29 @@ def _add_cell(ctx: AnyContext, row: Row, title: str, cell: str) -> None:
     entry = _entry(ctx, title, cell)
     if entry.kind == "assignment" and ctx.game.lexicon.words("row_number").get(title):
         return
+    if values := _listed_values(ctx, entry):
+        row.entries += values
+        return
     block = _as_printed(ctx, entry)
     if not block:
         row.entries.append(entry)
         return
     row.entries += [entry] if entry.kind == "formula" else block.entries
     row.printed.add_all_but_entries(block)
+
+
+def _listed_values(ctx: AnyContext, entry: Entry) -> list[Entry]:
+    """The values in a cell of skills or saves, such as `侦查60，手枪45`, if that is all."""
+    kind = ctx.game.lexicon.words("value_list").get(entry.name)
+    if entry.kind != "note" or not kind or len(entry.text) > MAX_LENGTH:
+        return []
+    ctx.budget.spend(_A_PRINTED_CELL + _A_PRINTED_CHARACTER * len(entry.text), "entries")
+    heading = f"{entry.name}: " if kind == "saves" else ""
+    try:
+        entries = read_entries(ctx, None, heading + entry.text)
+    except (Refusal, NotationError):
+        return []
+    return entries if all(each.kind in ("assignment", "change") for each in entries) else []
 
 
 def _as_printed(ctx: AnyContext, entry: Entry) -> Block | None:

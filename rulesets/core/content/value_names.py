@@ -1,11 +1,11 @@
 """Finds the game's value in a name that says a little more: `侦查（%）`, `力量值`, `敏捷 DEX`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from grammar.folding import fold
 from rulesets.core.context import AnyContext
-from rulesets.core.language.lexicon import is_latin, name_key
+from rulesets.core.language.lexicon import Vocabulary, is_latin, name_key
 from rulesets.core.model.state import MAX_NAME
 from rulesets.core.syntax.shapes import SHAPES
 
@@ -71,6 +71,14 @@ def without_remarks(ctx: AnyContext, line: str) -> str:
         key = ctx.game.value_id(plain_name(ctx, found["name"]))
         if key and not _may_count(ctx, key, found["remark"]):
             line = f"{line[: found.end('number')]} {line[found.end() :]}"
+    return line
+
+
+def without_modifiers(scores: Vocabulary, line: str, modifier_of: Callable[[int], int]) -> str:
+    """An `.st` line without the bracket of `力量 16 (+3)`, if that agrees with the score."""
+    for found in SHAPES.score.finditer(fold(line)):
+        if scores.get(found["name"]) and int(found["modifier"]) == modifier_of(int(found["score"])):
+            line = line[: found.start("extra")] + " " * len(found["extra"]) + line[found.end() :]
     return line
 
 

@@ -178,7 +178,7 @@ def refuse_keyword(line: Line, word: str, command: Command) -> None:
 
 
 def _keyword_meant(line: Line, word: str, command: Command) -> Part:
-    """The command's own keyword that a word puts otherwise: 优势 for `有优势`, 减半 for `豁免成功`."""
+    """The command's own keyword that a word puts otherwise, such as 优势 for `有优势`."""
     lexicon = line.ctx.game.lexicon
     own = [field for field in command.fields if field.slot.rank == Rank.KEYWORD]
     if lexicon.words("scaling", "halving").get(word) and any(f.name == "half" for f in own):

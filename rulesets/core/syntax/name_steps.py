@@ -32,7 +32,7 @@ def full_name(walk: Walk) -> bool:
     walk.refuse_inside_a_phrase(before)
     if walk.prose_slot and walk.mention is not None and start < walk.mention:
         raise Refusal("args.name_or_reason", text=name)
-    walk.sorted.names[start, line.at] = name
+    _take_name(walk, start, name)
     return True
 
 
@@ -47,8 +47,24 @@ def part_of_a_name(walk: Walk) -> bool:
         return False
     if is_latin(line.folded[line.at - 1]) and walk.latin_prose_follows():
         raise Refusal("args.in_a_phrase", text=line.text[start : line.at])
-    walk.sorted.names[start, line.at] = sheet.name
+    _take_name(walk, start, sheet.name)
     return True
+
+
+def _take_name(walk: Walk, start: int, name: str) -> None:
+    """Refuses `林晚 给陈默`, in which one of the two acts and the other is acted on."""
+    line = walk.line
+    first = next(iter(walk.sorted.names.items()), None)
+    if first and _is_pointed(walk, start, name) and not _is_pointed(walk, first[0][0], first[1]):
+        raise Refusal("args.one_to_another", first=first[1], second=name)
+    walk.sorted.names[start, line.at] = name
+
+
+def _is_pointed(walk: Walk, start: int, name: str) -> bool:
+    """Whether a word such as 给 stands before the name."""
+    folded = walk.line.folded
+    pointers = walk.line.ctx.game.lexicon.words("toward").prefixes(folded, start)
+    return any(folded[start : end + 1] not in fold(name) for _, end in pointers)
 
 
 def refuse_a_veiled_name(walk: Walk, word: str) -> None:

@@ -9,7 +9,7 @@ from rulesets.core.replies.text import Refusal
 from rulesets.core.syntax import lookalikes, name_steps
 from rulesets.core.syntax.amending_words import refuse_an_amendment
 from rulesets.core.syntax.bare_names import take_part_of_a_name
-from rulesets.core.syntax.bystanders import refuse_another_recipient
+from rulesets.core.syntax.bystanders import refuse_an_exclusion, refuse_another_recipient
 from rulesets.core.syntax.command import Command
 from rulesets.core.syntax.joined_keywords import refuse_a_joined_keyword
 from rulesets.core.syntax.joined_numbers import (
@@ -58,6 +58,8 @@ def _refuse_unapplied_rules(walk: Walk) -> None:
         arguments, _ = walk.sorted.part(line.folded, [])
         refuse_lone_secrecy(line.ctx, reason, walk.command)
         refuse_a_rule_stem(line.ctx, reason, walk.command.names, arguments)
+        if walk.has_who or walk.has_target:
+            refuse_an_exclusion(line.ctx, reason)
         if walk.has_who and not walk.has_target and walk.mention is None and not walk.sorted.names:
             refuse_another_recipient(line.ctx, reason, walk.command.names, line.subjects)
 
@@ -147,7 +149,20 @@ def _brackets(walk: Walk) -> bool:
         walk.line.blank(found.start(), found.start() + 1)
         walk.line.blank(found.end() - 1, found.end())
         walk.sorted.brackets.append(found.span())
+        _refuse_a_source_that_counts(walk, found.start(), found.end())
     return bool(found)
+
+
+def _refuse_a_source_that_counts(walk: Walk, start: int, end: int) -> None:
+    """The bracket of `1减损（黑暗）` may give the bane's source, or one more rule."""
+    line = walk.line
+    counted = line.ctx.game.lexicon.words("counted")
+    if not any(counted.get(line.folded[at:start]) for at in range(max(0, start - 3), start)):
+        return
+    before = line.at
+    if line.folded[start - 1].isalpha() and walk.rehearsal.whole_word():
+        raise Refusal("args.source_or_rule", text=line.text[start + 1 : end - 1])
+    walk.rehearsal.rewind(before)
 
 
 def _signed_term(walk: Walk) -> bool:

@@ -200,3 +200,15 @@ def test_a_column_that_counts_the_rows_is_no_value(tavern, title):
     values = tavern.say("gm> .npc import", file=("npcs.csv", rows.encode())).values("甲")
     assert values["str"] == 60
     assert 731 not in values.values()
+
+
+def test_a_cell_that_lists_skills_sets_each(tavern):
+    said = import_npcs(tavern, "名称,HP,技能\n甲,10,侦查60，手枪45\n".encode())
+    assert said.values("甲")["handgun"] == 45
+
+
+def test_cells_of_saves_and_skills_are_totals(tavern):
+    tavern.play("gm> .set dnd")
+    said = import_npcs(tavern, "名称,HP,敏捷,豁免,Skills\n甲,10,14,敏捷+4,Stealth +6\n".encode())
+    values = said.values("甲")
+    assert (values["dex"], values["dex_save"], values["stealth"]) == (14, 4, 6)

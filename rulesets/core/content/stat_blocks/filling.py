@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from grammar.errors import MAX_LENGTH, NotationError
 from rulesets.core.actions.definitions import define_action, define_trait
-from rulesets.core.actions.spelling import spell_action, spell_trait
+from rulesets.core.actions.spelling import describe_trait, spell_action
 from rulesets.core.content.st_line import Edit, knows
 from rulesets.core.content.stat_blocks.block import Block, Definition, Note, Weapon
 from rulesets.core.content.stat_blocks.syntax import syntax_of
@@ -70,7 +70,9 @@ def _add_to(ctx: AnyContext, sheet: Sheet, block: Block) -> list[Part]:
             notes.append(Note(weapon.name, weapon.damage))
     for trait in block.traits:
         if name := add_trait(ctx, sheet, trait):
-            lines.append(Text("block.trait", text=spell_trait(ctx, name, sheet.own_traits[name])))
+            lines.append(
+                Text("block.trait", text=describe_trait(ctx, name, sheet.own_traits[name]))
+            )
         else:
             notes.append(Note("", trait.printed))
     kept = _keep_notes(ctx, sheet, notes)
