@@ -64,6 +64,7 @@ from rulesets.core.combat.guards import (
     type_named,
     types_in,
     unclear_type,
+    untyped_notice,
 )
 from rulesets.core.combat.turn_order import TurnOrder
 from rulesets.core.combat.turns import (
@@ -455,6 +456,7 @@ __all__ = [
     "type_named",
     "types_in",
     "unclear_type",
+    "untyped_notice",
     "withdraw_all",
     "withdraw_condition",
     "without_modifiers",

@@ -44,11 +44,12 @@ from rulesets.api import (
     spaced,
     starts_formula,
     unclear_type,
+    untyped_notice,
 )
 from rulesets.btr.hero import MAX_POWER, SYNTAX, Ctx, Hero
 from rulesets.btr.resistances import resisted_type
 
-_WORDS = Lexicon("rulesets.core")
+_WORDS = Lexicon("rulesets.core", "rulesets.btr")
 _TYPES = ("kind", "damage_type")
 _SUMMED = Tagged(Whole(0, 1_000_000), repeats=True)
 
@@ -135,6 +136,10 @@ def take_damage(ctx: Ctx, sheet: Hero, damage: Damage) -> None:
     ctx.say("harm.taken", who=sheet.name, n=amount, notes=aside(notes), left=sheet.health_left())
     if resistance is not None and resistance >= 2 * ctx.state.shared("cl") + 4:
         ctx.reply.tell_controller(sheet, "harm.may_ward")
+    is_unresisted = resistance is None and not damage.indirect
+    if is_unresisted and any(map(resisted_type, sheet.values)):
+        page = ctx.reply.for_gms if sheet.npc else ctx.reply.page
+        page.lines += filter(None, [untyped_notice(ctx, sheet, damage)])
 
 
 def resistance_to(sheet: Hero, damage: Damage) -> int | None:

@@ -107,6 +107,8 @@ class DemonLord(Game[Character, Party]):
                 madness.gain_corruption(ctx, sheet, amount)
             else:
                 super().change(ctx, sheet, key, amount)
+            if key == "health" and amount < 0:
+                ctx.reply.say_of(sheet, "harm.health_lowered", n=-amount)
             if key == "will" and amount < 0:
                 madness.check_limit(ctx, sheet)
 

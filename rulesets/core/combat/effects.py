@@ -39,7 +39,8 @@ def _take_hold(ctx: AnyContext, sheet: Sheet, effect: Effect) -> None:
     match effect:
         case Damage():
             blow, lines = guarded(ctx, sheet, effect)
-            is_secret = sheet.npc and ctx.game.actions.hides_guards
+            has_counted = blow is not effect
+            is_secret = sheet.npc and (ctx.game.actions.hides_guards or not has_counted)
             page = ctx.reply.for_gms if is_secret else ctx.reply.page
             page.lines += lines
             ctx.game.take_damage(ctx, sheet, blow)

@@ -19,8 +19,9 @@ def type_named(lexicon: Lexicon, word: str) -> str | None:
     """The id of the type that a word names, with or without an ending: `火焰`, `火系`, `电击`."""
     types = lexicon.words("damage_type")
     stem = SHAPES.type_ending.sub("", bare_type(fold(word)).removeprefix("被"))
+    roots = lexicon.words("type_root")
     root = SHAPES.root_ending.sub("", stem)
-    return types.get(word) or types.get(stem) or lexicon.words("type_root").get(root)
+    return types.get(word) or types.get(stem) or roots.get(stem) or roots.get(root)
 
 
 def is_of_type(lexicon: Lexicon, text: str, name: str) -> bool:
@@ -33,7 +34,9 @@ def is_of_type(lexicon: Lexicon, text: str, name: str) -> bool:
     meant = type_named(lexicon, name)
     for section, known in (("damage_type", meant), ("kind", lexicon.words("kind").get(name))):
         if known:
-            spellings.update(map(fold, lexicon.words(section, known).spellings()))
+            own = lexicon.words(section, known).spellings()
+            # A game may give one of the core's words to another type.
+            spellings.update(fold(w) for w in own if lexicon.words(section).get(w) == known)
     parts = tuple(each for each in spellings if not each.isascii() and len(each) > 1)
     words = [bare_type(word) for word in SHAPES.name.findall(SHAPES.quoted.sub(" ", fold(text)))]
     if _is_a_main_type(lexicon, name) and any(_is_a_main_type(lexicon, word) for word in words):
@@ -132,7 +135,8 @@ def guarded(ctx: AnyContext, sheet: Sheet, damage: Damage) -> tuple[Damage, list
     parts = damage.parts or [(damage.type, damage.amount)]
     guards = {kind: _guards_against(ctx, sheet, kind, damage) for kind, _ in parts + damage.beside}
     if not any(guards.values()) and not damage.beside:
-        return damage, []
+        notice = _guards_types(ctx, sheet) and untyped_notice(ctx, sheet, damage)
+        return damage, [notice] if notice else []
 
     def lands(kind: str, amount: int) -> int:
         resisted = ctx.game.actions.resists(ctx, sheet, replace(damage, type=kind))
@@ -153,6 +157,20 @@ def guarded(ctx: AnyContext, sheet: Sheet, damage: Damage) -> tuple[Damage, list
     ]
     blow = replace(damage, amount=landed, adds_to=earlier, scaled=True, parts=[], beside=[])
     return replace(blow, unguarded=damage.dealt()), lines
+
+
+def untyped_notice(ctx: AnyContext, sheet: Sheet, damage: Damage) -> Part:
+    """For a sheet that has some guard: says that the blow's words were taken for no type."""
+    words = SHAPES.name.findall(SHAPES.quoted.sub(" ", fold(damage.type)))
+    lexicon = ctx.game.lexicon
+    if not words or any(type_named(lexicon, w) or lexicon.words("kind").get(w) for w in words):
+        return ""
+    return Text("guard.no_type", who=sheet.name, text=damage.type)
+
+
+def _guards_types(ctx: AnyContext, sheet: Sheet) -> bool:
+    names = (name for _, guard in sheet.guards() for name in guard.names)
+    return any(type_named(ctx.game.lexicon, name) for name in names)
 
 
 def _label(ctx: AnyContext, sheet: Sheet, how: str, damage: Damage) -> Part:

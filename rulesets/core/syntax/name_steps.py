@@ -1,5 +1,7 @@
 """The steps of the reading rule that deal with characters' names. Each says if it took one."""
 
+from string import digits
+
 from grammar.folding import fold
 from rulesets.core.language.lexicon import is_latin
 from rulesets.core.replies.text import Refusal, Text
@@ -52,8 +54,13 @@ def part_of_a_name(walk: Walk) -> bool:
 
 
 def _take_name(walk: Walk, start: int, name: str) -> None:
-    """Refuses `林晚 给陈默`, in which one of the two acts and the other is acted on."""
+    """Refuses `哥布林1、2`, and `林晚 给陈默`, in which one acts and the other is acted on."""
     line = walk.line
+    more = SHAPES.another_number.match(line.folded, line.at)
+    if more and name[-1].isdecimal():
+        other = name.rstrip(digits) + (more["listed"] or more["counted"])
+        if line.ctx.state.named(other):
+            raise Refusal("args.in_full", text=line.text[start : more.end()], name=other)
     first = next(iter(walk.sorted.names.items()), None)
     if first and _is_pointed(walk, start, name) and not _is_pointed(walk, first[0][0], first[1]):
         raise Refusal("args.one_to_another", first=first[1], second=name)
