@@ -101,7 +101,9 @@ def take_entries(ctx: Ctx, sheet: Creature, entries: list[Entry]) -> list[Entry]
     if _OVER in entries:
         _harm_past_temporary(ctx, sheet, [entry for entry in entries if entry != _OVER])
         return []
-    is_a_card = any(entry.kind == "assignment" for entry in entries)
+    names = (entry.name.partition("*")[0] for entry in entries if entry.kind == "assignment")
+    assigned = set(map(ctx.game.value_id, names))
+    is_a_card = bool(assigned) if sheet.npc else not assigned.isdisjoint(ABILITIES)
     left: list[Entry] = []
     for typed in entries:
         entry, training = unstarred(typed)

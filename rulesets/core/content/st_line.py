@@ -51,6 +51,7 @@ from rulesets.core.syntax.rule_stems import names_a_guard
 from rulesets.core.syntax.shapes import SHAPES
 
 _MAX_ECHOED = 12
+_MAX_REMARKS = 5
 _SCORE_AND_MODIFIER = re.compile(r"[0-9]{1,2} +[-+][0-9]")
 _SPELLED_CHANGE = re.compile(r"[—→~]|[加减扣]\Z")
 
@@ -259,7 +260,11 @@ class Edit:
         """The amount that an assignment gives. A rolled one's working is kept for the reply."""
         if _SCORE_AND_MODIFIER.fullmatch(fold(entry.text)):
             raise Mistyped("st.score_or_sum", text=f"{entry.name} {entry.text}")
-        node = parse_formula(fold(entry.text).removeprefix("+"), self._ctx.dialect)
+        text = fold(entry.text).removeprefix("+")
+        scaled = SHAPES.scaled_sum.fullmatch(text)
+        if scaled and (scaled["space"] or key in self._sheet.ATTRIBUTES):
+            text = f"({scaled['sum']})*{scaled['factor']}"
+        node = parse_formula(text, self._ctx.dialect)
         if self._sheet.stat(key).fractional and (exact := _fraction(node)) is not None:
             return exact
         if (first := self._first_of_several(key, entry)) is not None:
@@ -319,10 +324,12 @@ class Edit:
         more = Text("st.more", n=len(done)) if len(done) > self._echoed else ""
         self._ctx.reply.say_of(sheet, "st.set", values=listed(done[: self._echoed]), more=more)
         if self._remarks:
-            self._ctx.reply.say_of(sheet, "st.remarks", text=clauses(*self._remarks[:5]))
+            self._ctx.reply.say_of(sheet, "st.remarks", text=clauses(*self._remarks[:_MAX_REMARKS]))
         if names := self._new_names:
-            more = Text("st.more", n=len(names)) if len(names) > _MAX_ECHOED else ""
-            self._ctx.reply.say_of(sheet, "st.custom", names=listed(names[:_MAX_ECHOED]), more=more)
+            more = Text("st.more", n=len(names)) if len(names) > _MAX_REMARKS else ""
+            self._ctx.reply.say_of(
+                sheet, "st.custom", names=listed(names[:_MAX_REMARKS]), more=more
+            )
         self._assigned = {}
         self._new_names = []
         self._formulas_and_notes = []

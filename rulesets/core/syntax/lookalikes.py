@@ -41,6 +41,9 @@ def refuse_notation(line: Line, word: str, command: Command) -> None:
         raise Mistyped("args.not_a_reason", text=word) from None
     if line.peek(SHAPES.stray_notation) or (_takes_a_reason(command) and _counts_the_unknown(line)):
         raise Mistyped("args.not_a_reason", text=word)
+    takes_boons = any(isinstance(field.slot, ModifiersSlot) for field in command.fields)
+    if takes_boons and line.start > line.at and SHAPES.worded_count.fullmatch(fold(word)):
+        raise Mistyped("args.not_a_reason", text=word)
 
 
 def _counts_the_unknown(line: Line) -> bool:

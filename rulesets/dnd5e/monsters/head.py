@@ -94,6 +94,7 @@ class Head:
             types = layout.guarded.findall(mundane[0])
             keep_guard(self._block, how, name, ["nonmagical", *types], mundane[0])
             text = text[: mundane.start()]
+            self._block.is_printed = True
         return add_guards(self._game, self._block, how, name, text)
 
     def _number(self, key: str, text: str) -> bool:

@@ -212,3 +212,9 @@ def test_cells_of_saves_and_skills_are_totals(tavern):
     said = import_npcs(tavern, "名称,HP,敏捷,豁免,Skills\n甲,10,14,敏捷+4,Stealth +6\n".encode())
     values = said.values("甲")
     assert (values["dex"], values["dex_save"], values["stealth"]) == (14, 4, 6)
+
+
+@pytest.mark.parametrize("cell", ["(2D6+6 x5)", "2D6+6 ×5", "2d6+6*5", "(2d6+6)*5"])
+def test_a_characteristics_factor_is_of_the_whole_sum(tavern, cell):
+    said = import_npcs(tavern, f"名称,体型\n甲,{cell}\n".encode())
+    assert said.values("甲")["siz"] == (sum(said.drawn["6"]) + 6) * 5
