@@ -4,6 +4,7 @@ from typing import Annotated, cast
 
 from msgspec.structs import replace
 
+from grammar.folding import fold
 from rulesets.api import (
     Action,
     Args,
@@ -43,7 +44,7 @@ from rulesets.coc.attack_slots import (
 from rulesets.coc.investigator import Ctx, Investigator
 from rulesets.coc.levels import Difficulty
 from rulesets.coc.rulebook import FIREARMS
-from rulesets.coc.skills import Asked, BonusSlot, resolve
+from rulesets.coc.skills import SYNTAX, Asked, BonusSlot, resolve
 
 _BANDS = ("", "long_range", "extreme_range")
 
@@ -229,6 +230,9 @@ def _weapon_of_action(usual: Weapon, riders: Riders) -> tuple[Weapon, Riders]:
 def _typed_value(ctx: Ctx, sheet: Investigator, weapon: Weapon, asked: Asked) -> int | None:
     if asked.value is None and not asked.adjustment:
         return None
+    if SYNTAX.added_dice.search(fold(asked.adjustment)):
+        dice = asked.adjustment.strip().lstrip("+＋")
+        raise Mistyped("attack.dice_on_skill", dice=dice)
     value = weapon.value if asked.value is None else asked.value
     return resolve(ctx, sheet, replace(asked, name=weapon.skill, value=value))[1]
 

@@ -1,6 +1,7 @@
 """Reads a skill as people ask for it: `困难侦查+10`, `射击:手枪60`, `p 侦查`, `潜行&汽车驾驶`."""
 
 from collections.abc import Iterable
+from string import digits
 from typing import Annotated, Any, cast
 
 from msgspec import Struct
@@ -39,6 +40,8 @@ from rulesets.coc.specialities import take_skill_of_a_thing, take_speciality
 
 SYNTAX = Shapes("rulesets.coc", "arguments.lark")
 COUNTS = {"一": 1, "两": 2, "二": 2, "三": 3}
+
+_MOST_WORDS_BEFORE = 4
 
 
 class Asked(Struct):
@@ -156,24 +159,34 @@ class SkillSlot(Slot):
                 return skills
         return None
 
-    def _read_skill(self, line: Line) -> Asked | None:
-        asked = Asked("")
+    def _read_leading(self, line: Line, asked: Asked) -> str | None:
+        """Takes dice and a difficulty up to a known skill, and returns that skill, if any."""
         start = line.at
         particles = line.ctx.game.lexicon.words("particle")
         while not (name := known_name(line)):
             if (bonus := BonusSlot().read(line, "")) is not None:
                 asked.bonus += bonus
             elif line.peek(SHAPES.repeat):
-                return None
+                break
             elif difficulty := line.word(line.ctx.game.lexicon.words("difficulty"), alone=False):
                 asked.difficulty = cast("Difficulty", difficulty)
             elif line.at == start or not line.word(particles, alone=False):
                 break
+        return name
+
+    def _read_skill(self, line: Line) -> Asked | None:
+        asked = Asked("")
+        name = self._read_leading(line, asked)
+        if not name and line.peek(SHAPES.repeat):
+            return None
+        is_unknown = not name
         if not name and (word := line.take(SYNTAX.skill)):
             name = line.typed(word)
             _refuse_a_term_as_value(line, name)
         asked.name = name or ""
         self._read_value(line, asked)
+        if is_unknown and asked.value is None and not asked.adjustment and _a_skill_follows(line):
+            return None  # It is the reason.
         if not name and asked.bonus and asked.value is not None and asked.value < 10:
             raise Mistyped("args.unexpected", text=asked.value)  # The 2 of `b 2` may be a count.
         self._read_trailing(line, asked)
@@ -235,6 +248,15 @@ class SkillNameSlot(SkillSlot):
         return name and next(
             filter(None, (line.ctx.names.value_key(sheet, name) for sheet in sheets)), name
         )
+
+
+def _a_skill_follows(line: Line) -> bool:
+    """Whether one of the next few words is, as a whole, a known skill."""
+    for word in line.rest.split()[:_MOST_WORDS_BEFORE]:
+        alone = Line(line.ctx, word, line.subjects)
+        if known_name(alone) and not alone.rest.strip(digits):
+            return True
+    return False
 
 
 def _refuse_a_joined_skill(line: Line) -> None:

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Annotated, TypeAlias
 
+from grammar.folding import fold
 from rulesets.api import Line, Mistyped, Rank, Several, is_latin
 from rulesets.dnd5e.creature import DAMAGE_TYPES, PROPERTIES
 
@@ -42,6 +43,8 @@ def _is_spelled_out(line: Line, rule: str) -> bool:
         "edge": [lexicon.words("edge")],
     }
     text = line.folded
+    for sheet in line.ctx.state.sheets:  # The 火 of 火蜥 is no type.
+        text = text.replace(fold(sheet.name), " ")
     has_its_amount = rule != "extra_damage" or any(map(str.isdecimal, text))
     return has_its_amount and any(
         not (is_latin(text[at]) and (is_latin(text[at - 1 : at]) or is_latin(text[end : end + 1])))

@@ -11,6 +11,7 @@ from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.rehearsal import Taken
 from rulesets.core.syntax.shapes import SHAPES
 from rulesets.core.syntax.slots import FormulaSlot, ModifiersSlot, Rank, Tagged, Whole
+from rulesets.core.syntax.walk import Walk
 
 _SIGNS = {"more": "+", "less": "-"}
 _LONGEST_NAME = 12
@@ -140,3 +141,22 @@ def _spelling(line: Line, term: Term, command: Command) -> str | None:
     if is_of_another and not (has_amount and any(map(lexicon.words("gauge").get, beside))):
         return None
     return term.signed if any(field.slot.takes_terms for field in command.fields) else None
+
+
+def refuse_dice_after_a_reason(walk: Walk) -> None:
+    """In an attack, the dice of `背刺 +1d6` could be for the roll or for the damage.
+
+    Those of `祝福 +1d4` are for the roll, and dice with a type or a tag after them are damage.
+    """
+    line = walk.line
+    words = line.ctx.game.lexicon.words
+    if not any(map(words("striking_scope").get, walk.command.names)):
+        return
+    for start, end in walk.sorted.prose:
+        dice = SHAPES.added_dice.match(line.folded, end)
+        if not dice or any(words("of_the_roll").prefixes(line.folded, start)):
+            continue
+        kinds = (words("damage_type"), words("word", "damage"))
+        if not any(any(kind.prefixes(line.folded, dice.end())) for kind in kinds):
+            text = line.text[start : dice.end("dice")]
+            raise Mistyped("args.roll_or_damage", text=text, dice=dice["dice"])

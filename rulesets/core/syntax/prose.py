@@ -16,6 +16,7 @@ from rulesets.core.syntax.joined_numbers import (
     refuse_a_counted_number,
     refuse_a_shared_number,
     refuse_a_worded_term,
+    refuse_dice_after_a_reason,
 )
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.markings import QUOTATION
@@ -58,10 +59,14 @@ def _refuse_unapplied_rules(walk: Walk) -> None:
         arguments, _ = walk.sorted.part(line.folded, [])
         refuse_lone_secrecy(line.ctx, reason, walk.command)
         refuse_a_rule_stem(line.ctx, reason, walk.command.names, arguments)
+        refuse_dice_after_a_reason(walk)
         if walk.has_who or walk.has_target:
             refuse_an_exclusion(line.ctx, reason)
-        if walk.has_who and not walk.has_target and walk.mention is None and not walk.sorted.names:
-            refuse_another_recipient(line.ctx, reason, walk.command.names, line.subjects)
+        if walk.has_who and not walk.has_target and walk.mention is None:
+            named = [line.ctx.state.named(name) for name in walk.sorted.names.values()]
+            if all(named):
+                subjects = list(filter(None, named)) or line.subjects
+                refuse_another_recipient(line.ctx, reason, walk.command.names, subjects)
 
 
 def _plain_prose(walk: Walk) -> bool:
