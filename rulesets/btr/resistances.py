@@ -7,7 +7,7 @@ from grammar.sheet_line import Entry, quote
 from rulesets.api import Lexicon, name_key, type_named
 from rulesets.btr.hero import SYNTAX, Hero
 
-_WORDS = Lexicon("rulesets.core", "rulesets.btr")
+TYPE_WORDS = Lexicon("rulesets.core", "rulesets.btr")
 
 
 def resisted_type(name: str) -> str | None:
@@ -20,8 +20,8 @@ def resisted_type(name: str) -> str | None:
 
 
 def _usual_type(word: str) -> str | None:
-    kinds = (_WORDS.words(section).get(word) for section in ("kind", "resisted_kind"))
-    return next(filter(None, kinds), None) or type_named(_WORDS, word)
+    kinds = (TYPE_WORDS.words(section).get(word) for section in ("kind", "resisted_kind"))
+    return next(filter(None, kinds), None) or type_named(TYPE_WORDS, word)
 
 
 def names_a_resistance(name: str) -> bool:

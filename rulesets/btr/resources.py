@@ -18,7 +18,6 @@ from rulesets.api import (
     DurationSlot,
     Flag,
     Formula,
-    Lexicon,
     Line,
     Mistyped,
     Part,
@@ -47,9 +46,8 @@ from rulesets.api import (
     untyped_notice,
 )
 from rulesets.btr.hero import MAX_POWER, SYNTAX, Ctx, Hero
-from rulesets.btr.resistances import resisted_type
+from rulesets.btr.resistances import TYPE_WORDS, resisted_type
 
-_WORDS = Lexicon("rulesets.core", "rulesets.btr")
 _TYPES = ("kind", "damage_type")
 _SUMMED = Tagged(Whole(0, 1_000_000), repeats=True)
 
@@ -157,7 +155,7 @@ def resistance_to(sheet: Hero, damage: Damage) -> int | None:
         if kind := resisted_type(bonus.key):
             totals[kind] = totals.get(kind, 0) + bonus.amount
     words = f"{damage.type} {damage.source}"
-    fitting = (total for kind, total in totals.items() if is_of_type(_WORDS, words, kind))
+    fitting = (total for kind, total in totals.items() if is_of_type(TYPE_WORDS, words, kind))
     return max((max(0, total) for total in fitting), default=None)
 
 
@@ -170,7 +168,7 @@ def check_type(ctx: Ctx, text: str) -> None:
     """Refuses a type of damage that has a keyword or a phrase run into it: `间接火焰`."""
     for word in text.split():
         keywords = ctx.game.lexicon.words("word", "indirect", "half").prefixes(fold(word), 0)
-        if any(_WORDS.words("damage_type").get(damage_type(word[end:])) for _, end in keywords):
+        if any(TYPE_WORDS.words("damage_type").get(damage_type(word[end:])) for _, end in keywords):
             raise Mistyped("args.run_together", text=word)
     refuse_an_unclear_type(ctx, text)
 

@@ -7,14 +7,11 @@ from pathlib import PurePath
 from typing import Any
 
 import msgspec
-import pyjson5
-import yaml
 
 from grammar.budget import Budget
-from grammar.errors import MAX_DEPTH
 from rulesets.core.content.decks import read_deck
 from rulesets.core.context import Upload
-from rulesets.core.model.shelf import MAX_SHELF_MEBIBYTES, Deck, label
+from rulesets.core.model.shelf import Deck, label
 from rulesets.core.replies.text import Refusal
 from rulesets.core.syntax.uploads import text_of
 
@@ -22,7 +19,6 @@ MAX_DECK_MEBIBYTES = 5
 
 _A_TOML_ITEM = 3
 _A_TOML_TABLE = 10
-_A_YAML_EVENT = 4
 """Steps of work."""
 
 _ZIP = b"PK\x03\x04"
@@ -32,8 +28,6 @@ _TOML_DEEP_KEY = re.compile(
     re.MULTILINE | re.ASCII,
 )
 """tomllib's work grows with the square of a key's parts."""
-_YAML_HEADER = {"name", "author", "version", "command", "desc", "license"}
-_YAML_NOT_CARDS = {"info", "include", "includes", "update_urls"}
 
 
 class _SealList(msgspec.Struct):
@@ -57,7 +51,9 @@ def read_deck_file(upload: Upload, budget: Budget | None = None) -> Deck:
     text = text_of(upload)
     if ".json" in suffixes or text.lstrip().startswith(("{", "[", "/")):
         return read_deck(_parse_json(text), budget)
-    return _sinanya_deck(_parse_yaml(text, budget), budget)
+    from rulesets.core.content.yaml_decks import read_yaml_deck  # Its parser costs 1 MB.
+
+    return read_yaml_deck(text, budget)
 
 
 def _price_of_scanning(data: bytes) -> int:
@@ -75,6 +71,8 @@ def _parse_json(text: str) -> object:
 
 
 def _parse_json5(text: str, strict_error: json.JSONDecodeError) -> object:
+    import pyjson5  # Here, since few decks need it and it costs 1 MB.
+
     try:
         return pyjson5.decode(text)
     except pyjson5.Json5DecoderException as error:
@@ -133,75 +131,3 @@ def _sealdice_deck(document: dict[str, Any], budget: Budget) -> Deck:
     if isinstance(title := meta.get("title"), str):
         deck.lists["_title"] = [title]
     return deck
-
-
-def _parse_yaml(text: str, budget: Budget) -> object:
-    """The base loader makes only text, lists and maps, so the cards `no` and `1:30` stay text."""
-    try:
-        _check_yaml_size(text, budget)
-        return yaml.load(text, yaml.CBaseLoader)
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        raise Refusal("deck.yaml", row=mark.line + 1 if mark else 1) from None
-    except yaml.reader.ReaderError as error:
-        raise Refusal("deck.yaml", row=text.encode().count(b"\n", 0, error.position) + 1) from None
-
-
-def _check_yaml_size(text: str, budget: Budget) -> None:
-    """Refuses deep nesting, and aliases that repeat more than a table holds, without building."""
-    size = 0
-    anchored: dict[str | None, int] = {}
-    unclosed: list[tuple[str | None, int]] = []
-    for event in yaml.parse(text, yaml.CBaseLoader):
-        budget.spend(_A_YAML_EVENT, "deck")
-        match event:
-            case yaml.ScalarEvent():
-                anchored[event.anchor] = len(event.value) + 3
-                size += anchored[event.anchor]
-            case yaml.AliasEvent():
-                size += anchored.get(event.anchor, 0)
-            case yaml.CollectionStartEvent():
-                unclosed.append((event.anchor, size))
-                size += 2
-            case yaml.CollectionEndEvent():
-                anchor, size_before = unclosed.pop()
-                anchored[anchor] = size - size_before
-        if len(unclosed) > MAX_DEPTH:
-            raise Refusal("deck.shape")
-        if size > MAX_SHELF_MEBIBYTES << 20:
-            raise Refusal("deck.no_room", limit=MAX_SHELF_MEBIBYTES)
-
-
-def _sinanya_deck(document: object, budget: Budget) -> Deck:
-    """`command` draws `default`, and opens the lists in `includes`. Without `default` all are open.
-
-    A file with no header at all is a Dice! deck written as YAML, and keeps Dice!'s signs.
-    """
-    if not isinstance(document, dict):
-        raise Refusal("deck.shape")
-    header = {key: value for key, value in document.items() if isinstance(value, str)}
-    deck = read_deck(
-        {
-            name: cards or []
-            for name, cards in document.items()
-            if name not in _YAML_NOT_CARDS and not _is_header(name, cards)
-        },
-        budget,
-    )
-    deck.puts_back = not _YAML_HEADER.isdisjoint(header)
-    command = (header.get("command") or header.get("name", "")).strip()
-    if command and "default" in deck.lists:
-        included = read_deck({"includes": document.get("includes", [])}, budget).lists["includes"]
-        parts = {f"{command} {part}": part for part in included if part != "default"}
-        deck.aliases = {command: "default"} | parts
-        deck.lists["_export"] = list(deck.aliases)
-    if title := header.get("name") or command:
-        deck.lists["_title"] = [title]
-    return deck
-
-
-def _is_header(name: str, content: object) -> bool:
-    """Whether a key's value is a line about the file, and neither cards nor an empty list."""
-    if not isinstance(content, str) or name == "default":
-        return False
-    return bool(content) or name in _YAML_HEADER

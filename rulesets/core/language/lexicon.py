@@ -4,9 +4,9 @@ A thing's name in any catalogue is a word for it, and so is its id. `data/aliase
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from grammar.folding import fold
 from rulesets.core.language.catalogues import LANGUAGES, read_toml, texts
@@ -66,35 +66,46 @@ class Vocabulary:
         return list(self._spellings.values())
 
 
+@cache
+def _aliases_of(package: str) -> list[dict[str, dict[str, list[str]]]]:
+    return [read_toml(package, file) for file in ("data/aliases.toml", "data/reading.toml")]
+
+
 class Lexicon:
     """The vocabularies of some packages' catalogues and aliases, by section."""
 
     def __init__(self, *packages: str) -> None:
-        self._words: dict[str, dict[str, list[str]]] = {}
+        self._packages = packages
+        self._aliases = {package: _aliases_of(package) for package in packages}
+        self._sections: dict[str, dict[str, list[str]]] = {}
         self._vocabularies: dict[tuple[str, tuple[str, ...]], Vocabulary] = {}
-        for package in packages:
+
+    def _section(self, section: str) -> dict[str, list[str]]:
+        """The words for each id, gathered on first use: most of a catalogue is never typed."""
+        if section not in self._sections:
+            known: dict[str, list[str]] = {}
+            for meaning, words in self._entries(section):
+                known.setdefault(meaning, [meaning]).extend(words)
+            self._sections[section] = known
+        return self._sections[section]
+
+    def _entries(self, section: str) -> Iterator[tuple[str, list[str]]]:
+        prefix = f"{section}."
+        for package in self._packages:
             for language in LANGUAGES:
-                for key, word in texts(package, language).items():
-                    section, _, meaning = key.partition(".")
-                    self._add(section, meaning, [word])
-            for file in ("data/aliases.toml", "data/reading.toml"):
-                self._add_aliases(read_toml(package, file))
-
-    def _add_aliases(self, sections: dict[str, dict[str, list[str]]]) -> None:
-        for section, aliases in sections.items():
-            for meaning, words in aliases.items():
-                self._add(section, meaning, words)
-
-    def _add(self, section: str, meaning: str, words: list[str]) -> None:
-        self._words.setdefault(section, {}).setdefault(meaning, [meaning]).extend(words)
+                catalogue = texts(package, language)
+                keys = [key for key in catalogue if key.startswith(prefix)]
+                yield from ((key.removeprefix(prefix), [catalogue[key]]) for key in keys)
+            for file in self._aliases[package]:
+                yield from file.get(section, {}).items()
 
     def ids(self, section: str) -> list[str]:
-        return list(self._words.get(section, ()))
+        return list(self._section(section))
 
     def words(self, section: str, *ids: str) -> Vocabulary:
         """The words of a section: all of them, or those for some ids."""
         if (section, ids) not in self._vocabularies:
-            known = self._words.get(section, {})
+            known = self._section(section)
             self._vocabularies[section, ids] = Vocabulary(
                 (word, meaning)
                 for meaning in ids or known

@@ -1,25 +1,38 @@
 """The grammars of arguments: the core's, and those that games keep beside their slots."""
 
 import re
+from functools import cached_property
 from importlib.resources import files
 
 from lark.load_grammar import load_grammar
 
 
 class Shapes:
-    """The terminals of a package's Lark file, each as a pattern under its name in lower case."""
+    """The terminals of a package's Lark file, each as a pattern under its name in lower case.
+
+    Nothing is read or compiled until it is first asked for.
+    """
 
     def __init__(self, package: str, file: str) -> None:
-        self.source = files(package).joinpath(file).read_text(encoding="utf-8")
-        grammar, _ = load_grammar(self.source, file, [], False)
+        self._package = package
+        self._file = file
+
+    @property
+    def source(self) -> str:
+        return files(self._package).joinpath(self._file).read_text(encoding="utf-8")
+
+    @cached_property
+    def _expressions(self) -> dict[str, str]:
+        grammar, _ = load_grammar(self.source, self._file, [], False)
         terminals, _, _ = grammar.compile([], "*")
-        self._patterns = {t.name.lower(): re.compile(t.pattern.to_regexp()) for t in terminals}
+        return {terminal.name.lower(): terminal.pattern.to_regexp() for terminal in terminals}
 
     def __getattr__(self, name: str) -> re.Pattern[str]:
-        try:
-            return self._patterns[name]
-        except KeyError:
-            raise AttributeError(name) from None
+        if name.startswith("_") or name not in self._expressions:
+            raise AttributeError(name)
+        pattern = re.compile(self._expressions[name])
+        setattr(self, name, pattern)
+        return pattern
 
 
 SHAPES = Shapes("rulesets.core.syntax", "arguments.lark")

@@ -2,8 +2,6 @@
 
 from typing import Annotated, TypeAlias
 
-import chardet
-
 from rulesets.core.context import Upload
 from rulesets.core.replies.text import Refusal
 from rulesets.core.syntax.slots import FileSlot
@@ -29,6 +27,8 @@ def check_small(upload: Upload) -> None:
 
 def text_of(upload: Upload) -> str:
     """The file's text, decoded from Unicode, GBK or Big5. Refuses a file that is not text."""
+    import chardet  # Here, since it costs 2 MB and only an upload needs it.
+
     found = chardet.detect(
         upload.data,
         include_encodings=_ENCODINGS,
