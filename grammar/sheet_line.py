@@ -100,7 +100,7 @@ def split_owner(text: str, known: Callable[[str], bool]) -> tuple[str | None, st
     folded = fold(text[:_OWNER_WITHIN])
     if quoted := re.match(rf"({_QUOTED})-", folded):
         return _unquoted(text[: quoted.end(1)]), text[quoted.end() :]
-    opens_an_entry = rf' *(?!d[0-9])(?={_LETTER}|[&"])'
+    opens_an_entry = rf'\s*(?!d[0-9])(?={_LETTER}|[&"])'
     for mark in (r"\?+", "-+"):
         for found in re.finditer(mark + opens_an_entry, folded):
             head = folded[: found.start()]

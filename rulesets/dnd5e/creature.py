@@ -63,6 +63,11 @@ def modifier_of(ability: str, sheet: "Creature") -> int:
     return (sheet[ability] - 10) // 2
 
 
+def proficiency_at(rating: int) -> int:
+    """The proficiency bonus of a monster with this challenge rating."""
+    return 2 + max(0, rating - 1) // 4
+
+
 def trained_by(key: str) -> str:
     """The bonus that a star on this value's name trains. An ability's is its save."""
     return f"{key}_save" if key in ABILITIES else key

@@ -26,6 +26,7 @@ from rulesets.dnd5e.creature import (
     TRAININGS,
     Creature,
     Ctx,
+    proficiency_at,
     trained_by,
 )
 from rulesets.dnd5e.training_notes import take_training
@@ -117,7 +118,20 @@ def take_entries(ctx: Ctx, sheet: Creature, entries: list[Entry]) -> list[Entry]
             sheet.training.pop(key, None)
         sheet.training |= training
         left += _hit_dice(entry) if key in ("hit_die", "hit_dice", "hit_dice_max") else [entry]
-    return take_training(ctx, sheet, left)
+    return take_training(ctx, sheet, _with_rating(ctx, sheet, left))
+
+
+def _with_rating(ctx: Ctx, sheet: Creature, entries: list[Entry]) -> list[Entry]:
+    """A monster's challenge rating is a note, and gives a proficiency that is not typed."""
+    ratings = ctx.game.lexicon.words("challenge_rating")
+    is_typed = any(ctx.game.value_id(entry.name) == "proficiency" for entry in entries)
+    left = []
+    for entry in entries:
+        is_rating = sheet.npc and ratings.get(entry.name) and entry.kind == "assignment"
+        left.append(replace(entry, kind="note") if is_rating else entry)
+        if is_rating and not is_typed and entry.text.isdecimal():
+            left.append(Entry("assignment", "proficiency", str(proficiency_at(int(entry.text)))))
+    return left
 
 
 def _is_a_printed_bonus(sheet: Creature, key: str, entry: Entry, *, is_a_card: bool) -> bool:

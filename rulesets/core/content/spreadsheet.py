@@ -149,7 +149,10 @@ def _read_row(
     ctx.budget.spend(_A_CELL * len(cells), "entries")
     row = Row(number, name, [])
     for column, (title, cell) in enumerate(zip(header, cells, strict=False)):
-        if column != name_column and fold(cell) not in _BLANK:
+        is_no_bonus = fold(cell) == "无" and ctx.game.lexicon.words("formula").get(title)
+        if is_no_bonus:
+            row.entries.append(Entry("formula", title, "0"))
+        elif column != name_column and fold(cell) not in _BLANK:
             _add_cell(ctx, row, title, cell)
     if not row.entries and not row.printed.has_rules:
         raise Refusal("csv.no_values", row=number, name=name)

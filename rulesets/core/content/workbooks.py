@@ -23,6 +23,8 @@ _DISCOUNT = 5
 _AN_ELEMENT = 15
 _AN_ELEMENT_OF_A_CELL = 4
 _OF_A_CELL = (b"<c ", b"<c>", b"<v>", b"<f>", b"<f ", b"<row")
+_EAST_ASIAN_DATES = {*range(27, 37), *range(50, 59)}
+"""Built-in number formats, such as `m月d日`, that openpyxl does not know for dates."""
 _XML = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*+<")
 
 Cells: TypeAlias = tuple[int, list[str]]
@@ -94,6 +96,10 @@ def _text(cell: Any) -> str:
         return ""
     if type(value) not in (int, float):
         return str(value).removesuffix(" 00:00:00").strip()
+    if cell.style_array.numFmtId in _EAST_ASIAN_DATES:
+        from openpyxl.utils.datetime import from_excel
+
+        return str(from_excel(value)).removesuffix(" 00:00:00")
     if cell.number_format.endswith("%"):
         return f"{value * 100:.15g}%"
     return f"{value:.15g}"

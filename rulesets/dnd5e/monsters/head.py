@@ -4,7 +4,7 @@ import re
 
 from grammar.sheet_line import Entry
 from rulesets.api import Block, BlockNote, GameTerms, add_guards, keep_guard
-from rulesets.dnd5e.creature import ABILITIES
+from rulesets.dnd5e.creature import ABILITIES, proficiency_at
 from rulesets.dnd5e.monsters.paragraphs import one_line
 from rulesets.dnd5e.monsters.wording import Wording, cased
 
@@ -84,8 +84,7 @@ class Head:
         if printed := self._layout.bracketed_proficiency.search(challenge):
             self._implied["proficiency"] = printed["number"]
         elif rating := self._layout.rating.match(challenge):
-            bonus = 2 + max(0, int(rating["whole"]) - 1) // 4
-            self._implied.setdefault("proficiency", str(bonus))
+            self._implied.setdefault("proficiency", str(proficiency_at(int(rating["whole"]))))
 
     def _guards(self, how: str, name: str, text: str) -> bool:
         layout = self._layout

@@ -218,3 +218,24 @@ def test_cells_of_saves_and_skills_are_totals(tavern):
 def test_a_characteristics_factor_is_of_the_whole_sum(tavern, cell):
     said = import_npcs(tavern, f"名称,体型\n甲,{cell}\n".encode())
     assert said.values("甲")["siz"] == (sum(said.drawn["6"]) + 6) * 5
+
+
+def test_no_damage_bonus_in_a_list_is_none(tavern):
+    said = import_npcs(tavern, "名称,力量,体型,伤害加值\n犬,80,70,无\n".encode())
+    assert "&db=0" in said.to("gm")
+
+
+def test_a_column_of_challenge_ratings_gives_proficiency(tavern):
+    tavern.play("gm> .set dnd")
+    said = import_npcs(tavern, "名称,体质,CR,豁免熟练\n巨人,19,5,体质\n鼠,10,1/4,\n".encode())
+    assert said.values("巨人")["con_save"] == 7
+    assert "CR:1/4" in said.to("gm")
+
+
+def test_a_cell_in_a_chinese_date_format_is_no_number(tavern):
+    book = Workbook()
+    book.active.append(["名称", "力量"])
+    book.active.append(["甲", 46024])
+    book.active["B2"].number_format = "0"
+    book.active["B2"]._style.numFmtId = 58
+    assert import_npcs(tavern, saved(book)).status == "refused"
