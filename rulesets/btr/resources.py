@@ -14,6 +14,7 @@ from rulesets.api import (
     Bonus,
     Cost,
     Damage,
+    DamageWordsSlot,
     Duration,
     DurationSlot,
     Flag,
@@ -21,7 +22,6 @@ from rulesets.api import (
     Line,
     Mistyped,
     Part,
-    PhraseSlot,
     Reason,
     ReasonSlot,
     Refusal,
@@ -82,7 +82,7 @@ class DamageArgs(Args, kw_only=True):
     indirect: Flag = False
     half: Flag = False
     reduction: Reduction = 0
-    damage_type: Annotated[str, PhraseSlot(_TYPES, keeps_quotes=True)] = ""
+    damage_type: Annotated[str, DamageWordsSlot(_TYPES)] = ""
     who: Who[Hero]
 
 

@@ -63,14 +63,22 @@ def refuse_an_exclusion(ctx: AnyContext, reason: str) -> None:
 
 
 def _refuse_somebody_unnamed(ctx: AnyContext, reason: str, subjects: Sequence[Sheet]) -> None:
-    """Refuses `队友`, and a word that is one character away from somebody else's name."""
+    """Refuses `队友`, a slip in somebody else's name, and that name with what befalls them."""
     others = [sheet for sheet in ctx.state.cast() if all(sheet.id != s.id for s in subjects)]
     for word in SHAPES.piece.findall(reason):
         if ctx.game.lexicon.words("somebody").get(word):
             raise Refusal("args.somebody", text=word)
         for sheet in () if word.isascii() or is_a_word_of_the_game(ctx, word) else others:
-            if _is_a_slip_for(ctx, word, fold(sheet.name)):
+            name = fold(sheet.name)
+            if _is_a_slip_for(ctx, word, name) or _tells_what_befalls(ctx, word, name):
                 raise Refusal("args.for_another", text=word, name=sheet.name)
+
+
+def _tells_what_befalls(ctx: AnyContext, word: str, name: str) -> bool:
+    """True for `老铁回血` and `哥布林伤害`."""
+    stem = name.rstrip(digits)
+    rest = word.removeprefix(stem).lstrip(digits)
+    return word.startswith(stem) and bool(ctx.game.lexicon.words("befalling").get(rest))
 
 
 def _is_a_slip_for(ctx: AnyContext, word: str, name: str) -> bool:

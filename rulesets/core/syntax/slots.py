@@ -11,6 +11,7 @@ from grammar.folding import fold
 from grammar.nodes import Node, Options
 from grammar.parser import parse_formula, read_formula, read_options, starts_notation
 from rulesets.core.context import AnyContext, Upload
+from rulesets.core.language.damage_types import bare_type
 from rulesets.core.language.lexicon import Lexicon, Vocabulary
 from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.text import Mistyped, Part, Refusal, Text
@@ -410,8 +411,12 @@ class PhraseSlot(ReasonSlot):
             return None
         end = min(line.at, word.end())
         cuts = (at for at in range(start + 1, end) if not line.folded[at].isascii())
+        cuts = (at for at in cuts if self.may_touch_a_keyword(line, line.folded[start:at]))
         line.at = next(filter(line.keyword_at, cuts), end)
         return line.text[start : line.at]
+
+    def may_touch_a_keyword(self, line: Line, phrase: str) -> bool:
+        return True
 
     def finish(self, line: Line, prose: str) -> str:
         return prose[1:-1].strip() if SHAPES.bracketed.fullmatch(fold(prose)) else prose
@@ -422,6 +427,11 @@ class DamageWordsSlot(PhraseSlot):
     """A type of damage and a reason. What is in quotes stays so, and is never taken for a type."""
 
     keeps_quotes: bool = True
+
+    def may_touch_a_keyword(self, line: Line, phrase: str) -> bool:
+        """Only a type may, since `不减半` and `老铁减半` say something else."""
+        sections = map(line.ctx.game.lexicon.words, ("damage_type", "type_root", "kind"))
+        return any(words.get(bare_type(phrase)) for words in sections)
 
 
 class TextSlot(Slot):
