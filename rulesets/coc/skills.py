@@ -190,6 +190,8 @@ class SkillSlot(Slot):
         if not name and asked.bonus and asked.value is not None and asked.value < 10:
             raise Mistyped("args.unexpected", text=asked.value)  # The 2 of `b 2` may be a count.
         self._read_trailing(line, asked)
+        if name and not asked.adjustment and line.peek(SYNTAX.term_after_dice):
+            self._read_value(line, asked)
         return asked if name or asked.value is not None else None
 
     def _read_trailing(self, line: Line, asked: Asked) -> None:

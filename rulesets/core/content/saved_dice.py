@@ -14,6 +14,7 @@ from rulesets.core.language.catalogues import texts
 from rulesets.core.language.lexicon import name_key
 from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.text import Mistyped, Part, Text
+from rulesets.core.syntax.shapes import SHAPES
 
 _A_CARD_HAS = 20
 """A line that sets this many values was exported, and its player cannot be asked to correct it."""
@@ -110,7 +111,7 @@ class SavedDice:
         key = self._stat(entry)
         is_weapon = self._from_card or self._adds_a_bonus(text) or self._has_bands(text)
         if not key:
-            is_score = "*" in text or "x" in text
+            is_score = SHAPES.score_dice.fullmatch(text)
             return is_weapon or self._names_harm(entry.name) or (sheet.npc and not is_score)
         if sheet.is_skill(key):
             has_a_number = key in self._numbered or key in sheet.values

@@ -39,7 +39,8 @@ _DECIMAL_COMMA = re.compile(r"(?:[0-9]+|[0-9]{1,3}(?:[.' ][0-9]{3})+),[0-9]{1,2}
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
 _EXPONENT = re.compile(r"[0-9](?:\.[0-9]+)?e.+")
 _PLAIN = re.compile(r"[0-9.]+(?:/[0-9]+){0,2}")
-_DICE = re.compile(r"[-+]?\(?[0-9]*d[0-9][-+*/x()0-9dbk ]*")
+_DICE = re.compile(r"[-+]?\(?[0-9]*d[0-9][-+*/x()0-9dbk. ]*")
+_OPERAND = re.compile(r"(?<=[-+*/( ])[^\W\d]+(?![0-9])")
 _BLANK = {"", "-", "—", "/", "n/a", "na", "无"}
 
 
@@ -248,6 +249,15 @@ def _printed_number(ctx: AnyContext, title: str, cell: str) -> str | None:
     return _number(number.removesuffix(unit) if is_idle else number)
 
 
+def _is_dice(ctx: AnyContext, cell: str) -> bool:
+    """True for dice with nothing but numbers and the game's values added: `1d8+0.5*凶猛`."""
+
+    def as_number(name: re.Match[str]) -> str:
+        return "1" if ctx.game.value_id(name[0]) else name[0]
+
+    return bool(_DICE.fullmatch(_OPERAND.sub(as_number, fold(plain_formula(ctx, cell)))))
+
+
 def _entry(ctx: AnyContext, title: str, cell: str) -> Entry:
     if fold(title).startswith("&"):
         return Entry("formula", title[1:], cell)
@@ -255,6 +265,6 @@ def _entry(ctx: AnyContext, title: str, cell: str) -> Entry:
         return Entry("note", title, cell)
     if number := _number(fold(cell)) or _printed_number(ctx, title, cell):
         return Entry("assignment", title, number)
-    if _DICE.fullmatch(fold(plain_formula(ctx, cell))):
+    if _is_dice(ctx, cell):
         return Entry("assignment" if ctx.game.value_id(title) else "formula", title, cell)
     return Entry("note", title, cell)

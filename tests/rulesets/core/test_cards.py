@@ -239,3 +239,13 @@ def test_a_cell_in_a_chinese_date_format_is_no_number(tavern):
     book.active["B2"].number_format = "0"
     book.active["B2"]._style.numFmtId = 58
     assert import_npcs(tavern, saved(book)).status == "refused"
+
+
+@pytest.mark.parametrize("dice", ["2d8+0.5*凶猛", "1d8+凶猛", "2d8+0.5*20"])
+def test_an_npcs_dice_with_a_value_or_a_factor_stay_dice(tavern, dice):
+    tavern.play("gm> .set btr")
+    listed = import_npcs(tavern, f"名称,凶猛,重锤\n石像,30,{dice}\n".encode())
+    typed = tavern.play(f"gm> .npc 铜像 凶猛30 重锤{dice}")
+    for said in (listed, typed):
+        assert said.drawn == {}
+        assert f"&重锤={dice}" in said.to("gm")
