@@ -50,7 +50,7 @@ from rulesets.core.syntax.command import Access, Command
 from rulesets.core.syntax.dispatch import CommandSet
 from rulesets.core.syntax.slots import FileSlot
 
-_MAX_RUNNING = 32
+_MAX_RUNNING = 100
 """Each running command holds a copy of its table, so this bounds the memory of a burst."""
 
 _SPARE_DICE = 20_000

@@ -27,7 +27,7 @@ cover_of: Callable[[Sheet], Cover] = attrgetter(*_COVER)
 _conditions_without_opening = vars(Sheet)["conditions"].__get__
 
 
-class _Unread(Struct):
+class _Unread(Struct, gc=False):
     """Stands in each field of a closed sheet."""
 
     read: Callable[[Cover], Sheet]

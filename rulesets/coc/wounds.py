@@ -130,13 +130,13 @@ def follow_hit_points(ctx: Ctx, sheet: Investigator) -> None:
     care = sheet.care
     hp = sheet.get("hp") or 0
     temporary = 1 if care.stable else 0
-    if hp > temporary:
+    if hp > temporary and sheet.conditions:
         report_ended(ctx, sheet, sheet.remove("dying"))
     if care.stable and not (hp and sheet.is_dying):
         care.stable = False
         care.hp_minutes = 0
     care.just_fell = care.just_fell and sheet.is_dying
-    if sheet.get("mp") == sheet.get("mp_max"):
+    if care.mp_minutes and sheet.get("mp") == sheet.get("mp_max"):
         care.mp_minutes = 0
     _keep_wounds(sheet)
 

@@ -7,10 +7,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache, lru_cache
+from typing import TypeAlias
 
 from grammar.folding import fold
 from rulesets.core.language.catalogues import LANGUAGES, read_toml, texts
 from rulesets.core.replies.text import Part, Text, listed
+
+_Texts: TypeAlias = dict[str, str]
 
 
 @lru_cache(maxsize=8192)
@@ -25,8 +28,11 @@ def is_latin(char: str) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _indexed(words: tuple[tuple[str, str], ...]) -> tuple[dict[str, str], dict[str, str], int]:
-    """Ids, spellings and the greatest length. Slots ask for a table's names at every word."""
+def _indexed(words: tuple[tuple[str, str], ...]) -> tuple[_Texts, _Texts, dict[str, int]]:
+    """Ids, spellings, and the greatest length for each first character.
+
+    It is cached, since slots ask for a table's names at every word.
+    """
     ids: dict[str, str] = {}
     spellings: dict[str, str] = {}
     for word, meaning in words:
@@ -37,7 +43,7 @@ def _indexed(words: tuple[tuple[str, str], ...]) -> tuple[dict[str, str], dict[s
         ids.setdefault(name_key(word), meaning)
         for joint in (".", " ", "-", "") if "·" in folded else ():
             ids.setdefault(folded.replace("·", joint), meaning)
-    return ids, spellings, max(map(len, ids), default=0)
+    return ids, spellings, {word[:1]: len(word) for word in sorted(ids, key=len)}
 
 
 class Vocabulary:
@@ -52,7 +58,8 @@ class Vocabulary:
 
     def prefixes(self, folded: str, start: int) -> Iterable[tuple[str, int]]:
         """The id and the end of each word that `folded` has at `start`, the longest first."""
-        for end in range(min(len(folded), start + self._longest), start, -1):
+        longest = self._longest.get(folded[start : start + 1], 0)
+        for end in range(min(len(folded), start + longest), start, -1):
             if meaning := self._ids.get(folded[start:end]):
                 yield meaning, end
 

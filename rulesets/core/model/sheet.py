@@ -229,9 +229,10 @@ class Sheet(Stored):
 
     def _bounded(self, stat: Stat[Self], value: Amount) -> Amount:
         high = self._evaluate(stat.high) if callable(stat.high) else stat.high
-        for ceiling in (high, self.ceiling(stat.maximum) if stat.maximum else None):
-            if ceiling is not None:
-                value = min(value, ceiling)
+        if high is not None:
+            value = min(value, high)
+        if stat.maximum and (ceiling := self.ceiling(stat.maximum)) is not None:
+            value = min(value, ceiling)
         return value if stat.low is None else max(value, stat.low)
 
     def ceiling(self, maximum: str) -> Amount | None:

@@ -53,7 +53,8 @@ class Line:
 
     def peek(self, pattern: Shape) -> re.Match[str] | None:
         """Matches the pattern at the next word, and consumes nothing."""
-        return re.compile(pattern).match(self.folded, self.start)
+        compiled = re.compile(pattern) if isinstance(pattern, str) else pattern
+        return compiled.match(self.folded, self.start)
 
     def take(self, pattern: Shape) -> re.Match[str] | None:
         """Matches the pattern at the next word, and consumes the match."""
