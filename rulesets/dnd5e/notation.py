@@ -105,6 +105,7 @@ def take_entries(ctx: Ctx, sheet: Creature, entries: list[Entry]) -> list[Entry]
     names = (entry.name.partition("*")[0] for entry in entries if entry.kind == "assignment")
     assigned = set(map(ctx.game.value_id, names))
     is_a_card = bool(assigned) if sheet.npc else not assigned.isdisjoint(ABILITIES)
+    has_totals = sheet.npc or any(_is_a_total(ctx, entry) for entry in entries)
     left: list[Entry] = []
     for typed in entries:
         entry, training = unstarred(typed)
@@ -112,7 +113,7 @@ def take_entries(ctx: Ctx, sheet: Creature, entries: list[Entry]) -> list[Entry]
         _check(sheet, key, entry)
         if _is_a_printed_bonus(sheet, key, entry, is_a_card=is_a_card):
             entry = replace(entry, kind="assignment")
-        elif key in BONUSES and not sheet.npc and entry.kind == "assignment":
+        elif key in BONUSES and not has_totals and entry.kind == "assignment":
             entry = _negative_as_extra(entry)
         if key in SKILLS and entry.kind == "assignment":
             sheet.training.pop(key, None)
@@ -142,6 +143,12 @@ def _is_a_printed_bonus(sheet: Creature, key: str, entry: Entry, *, is_a_card: b
     if key == "proficiency" and key not in sheet.values and int(text) >= sheet[key]:
         return True
     return is_a_card and key in (*BONUSES, "proficiency")
+
+
+def _is_a_total(ctx: Ctx, entry: Entry) -> bool:
+    """True for `运动:+5`, which no reply prints."""
+    is_signed = entry.kind == "assignment" and fold(entry.text).startswith("+")
+    return is_signed and ctx.game.value_id(entry.name) in BONUSES
 
 
 def _negative_as_extra(entry: Entry) -> Entry:
