@@ -50,7 +50,7 @@ def export(ctx: AnyContext, args: WhoArgs) -> None:
         page.lines.append(Paste(st_line(ctx, plain), sheet.name, file_name(sheet.name, ".txt")))
     else:
         page.lines.append(Text("st.no_line", who=sheet.name))
-    if any(not each.private for each in (*sheet.own_traits.values(), *sheet.actions.values())):
+    if sheet.own_traits or sheet.actions:
         page.lines.append(Text("st.only_in_file"))
     known = sheet.conditions if sheet.npc else tellable(ctx, sheet, sheet.conditions)
     page.files.append(_file_of(ctx, replace(sheet, conditions=known)))
