@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib.resources import files
 from string import Template
 from typing import Literal, TypeAlias, cast
@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from grammar.errors import NotationError
 from grammar.folding import fold
+from grammar.once import built_once
 
 MAX_ENTRIES = 3_000
 _OWNER_WITHIN = 200
@@ -210,7 +211,7 @@ def _any_of(words: Iterable[str]) -> str:
     return rf"(?!(?<=[a-z])[a-z])(?:{'|'.join(escaped) or '(?!)'})"
 
 
-@cache
+@built_once
 def _lark(terms: Terms) -> Lark:
     source = files("grammar").joinpath("sheet_line.lark").read_text(encoding="utf-8")
     return Lark(Template(source).substitute(_BLANKS | terms.patterns()), parser="lalr")

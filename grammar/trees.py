@@ -1,7 +1,6 @@
 """Text to Lark's parse tree, as far as the notation goes."""
 
 from contextlib import suppress
-from functools import cache
 from importlib.resources import files
 from itertools import accumulate
 from string import Template
@@ -11,6 +10,7 @@ from lark import Lark, ParseTree, Token, UnexpectedInput, UnexpectedToken
 from grammar.dialect import Words
 from grammar.errors import MAX_DEPTH, MAX_LENGTH, NotationError
 from grammar.folding import fold
+from grammar.once import built_once
 
 _STARTS = {
     "notation.lark": ["roll", "named_roll", "options", "formula"],
@@ -19,7 +19,7 @@ _STARTS = {
 _NESTING = dict.fromkeys("([【{", 1) | dict.fromkeys(")]】}", -1)
 
 
-@cache
+@built_once
 def load(name: str, words: Words) -> Lark:
     """The grammar in the file of this name, with a game's words filled in."""
     source = files("grammar").joinpath(name).read_text(encoding="utf-8")

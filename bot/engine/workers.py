@@ -6,12 +6,14 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 _PATIENCE_SECONDS = 0.005
 _GRACE_SECONDS = 0.5
+_MOST_IDLE = 4
 
 T = TypeVar("T")
 
@@ -28,18 +30,20 @@ class _Thread:
         threading.Thread(target=self._serve, name="worker", daemon=True).start()
 
     def _serve(self) -> None:
-        while True:
-            self._do(*self.jobs.get())
+        while self._do(*self.jobs.get()):
+            pass
 
-    def _do(self, job: Callable[[], T], outcome: Future[T]) -> None:
+    def _do(self, job: Callable[[], T], outcome: Future[T]) -> bool:
+        """Returns whether the thread stays for another job. After a burst, most do not."""
         try:
-            result = job()
+            settle = partial(outcome.set_result, job())
         except BaseException as error:
+            settle = partial(outcome.set_exception, error)
+        stays = len(_idle) < _MOST_IDLE
+        if stays:
             _idle.append(self)
-            outcome.set_exception(error)
-        else:
-            _idle.append(self)
-            outcome.set_result(result)
+        settle()
+        return stays
 
 
 _idle: deque[_Thread] = deque()
