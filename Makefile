@@ -18,6 +18,7 @@ lint: .venv/installed-dev
 
 docs: .venv/installed
 	$(BIN)/python -m bot.reference docs/commands.md
+	$(BIN)/python -m bot.reference docs/zh-CN/commands.md zh-CN
 
 bench: .venv/installed .venv-d20/installed
 	$(BIN)/python -m benchmarks

@@ -14,27 +14,39 @@ from bot.reference import reference
 from tests.support.stage import try_example
 
 ROOT = Path(__file__).parent.parent
-REFERENCE = ROOT / "docs" / "commands.md"
-PAGES = [ROOT / "README.md", *sorted({*ROOT.glob("docs/*.md")} - {REFERENCE})]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+CHINESE = ROOT / "docs" / "zh-CN"
+REFERENCES = {"en": ROOT / "docs" / "commands.md", "zh-CN": CHINESE / "commands.md"}
+FOR_PROGRAMMERS = {"adding-a-game.md", "architecture.md", "json-lines.md", "performance.md"}
+PAGES = sorted({*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")} - {*REFERENCES.values()})
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def read(path):
     return path.read_text(encoding="utf-8")
 
 
-def test_the_command_reference_is_fresh():
-    assert read(REFERENCE) == reference(), "run `make docs`"
+@pytest.mark.parametrize("language", REFERENCES)
+def test_the_command_reference_is_fresh(language):
+    assert read(REFERENCES[language]) == reference(language), "run `make docs`"
+
+
+def test_every_page_for_players_and_hosts_is_also_in_chinese():
+    english = {page.name for page in ROOT.glob("docs/*.md")} - FOR_PROGRAMMERS
+    assert english <= {page.name for page in CHINESE.glob("*.md")}
 
 
 @each_page
 def test_examples_run(tavern, page):
-    game, language, failures = "coc", "en", []
+    game, language, failures = (
+        "coc",
+        "zh-CN" if "zh-CN" in page.parent.name + page.name else "en",
+        [],
+    )
     for line in re.sub(r"(?s)```.*?```", "", read(page)).splitlines():
         if setting := re.search(r"<!-- examples: (\w+) ([\w-]+) -->", line):
             game, language = setting.groups()
         expected = "refused" if "<!-- examples: refused -->" in line else "ok"
-        for example in re.findall(r"`(\.[a-z]+(?![a-z/.])[^`…]+)`", line):
+        for example in re.findall(r"`(\.(?:[a-z]+(?![a-z/.])|[一-鿿]+ )[^`…]+)`", line):
             if re.search(r"<[a-z一-鿿]", example) or example.startswith(".venv"):
                 continue
             _, said = try_example(tavern, game, language, example.replace(r"\|", "|"))
