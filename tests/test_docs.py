@@ -37,11 +37,8 @@ def test_every_page_for_players_and_hosts_is_also_in_chinese():
 
 @each_page
 def test_examples_run(tavern, page):
-    game, language, failures = (
-        "coc",
-        "zh-CN" if "zh-CN" in page.parent.name + page.name else "en",
-        [],
-    )
+    game, failures = "coc", []
+    language = "zh-CN" if "zh-CN" in page.parent.name + page.name else "en"
     for line in re.sub(r"(?s)```.*?```", "", read(page)).splitlines():
         if setting := re.search(r"<!-- examples: (\w+) ([\w-]+) -->", line):
             game, language = setting.groups()

@@ -1,5 +1,7 @@
 """Discord's people and channels as the engine knows them."""
 
+import re
+
 import discord
 
 from bot.discord.transport import retried
@@ -12,6 +14,7 @@ CHINESE: dict[discord.Locale, Language] = {
     discord.Locale.chinese: "zh-CN",
     discord.Locale.taiwan_chinese: "zh-TW",
 }
+_FIGURES = re.compile(r" (?:SAN|HP|DEX|AC|PP)[0-9]+(?:/[0-9]+)?\Z")
 
 
 def table_of(channel: discord.abc.Snowflake | None) -> str:
@@ -47,10 +50,16 @@ def missing_permissions(interaction: discord.Interaction) -> list[str]:
     return [name for name in needed if not getattr(app_permissions(interaction), name)]
 
 
+def name_of(user: discord.abc.User) -> str:
+    """What the server calls them, unless that is a character and its figures, as `.sn` sets it."""
+    is_a_status = isinstance(user, discord.Member) and _FIGURES.search(user.nick or "")
+    return (user.global_name or user.name) if is_a_status else user.display_name
+
+
 def person(user: discord.abc.User, permissions: discord.Permissions | None) -> Person:
     """A DM has no permissions, and its one member manages it."""
     manages = permissions is None or permissions.manage_channels
-    return Person(str(user.id), user.display_name, manages)
+    return Person(str(user.id), name_of(user), manages, alone=permissions is None)
 
 
 def person_of(interaction: discord.Interaction) -> Person:

@@ -11,6 +11,7 @@ from bot.discord.places import (
     author_of,
     is_private,
     language_of,
+    name_of,
     person_of,
     table_of,
 )
@@ -34,7 +35,7 @@ def from_message(client: discord.Client, message: discord.Message) -> Request:
     if mention and int(mention[1]) in _own_ids(client, message.guild):
         text = text[mention.end() :]
         addressed = True
-    mentioned = {str(user.id): user.display_name for user in message.mentions if not user.bot}
+    mentioned = {str(user.id): name_of(user) for user in message.mentions if not user.bot}
     return Request(
         table_of(message.channel),
         author_of(message),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import discord
 from discord import app_commands
 
-from bot.discord.places import is_private, person_of, table_of
+from bot.discord.places import is_private, name_of, person_of, table_of
 from bot.discord.slash_entries import MAX_CHILDREN, MAX_TEXT, Entry
 from bot.engine import Engine
 from bot.messages import Slash
@@ -27,7 +27,7 @@ def _person(picked: object, typed: object) -> Sequence[str | Mention]:
     """A name that was typed as well is kept, so that the command refuses the pair."""
     assert isinstance(picked, discord.abc.Snowflake)
     # Autocomplete is told only the id.
-    name = picked.display_name if isinstance(picked, discord.abc.User) else str(picked.id)
+    name = name_of(picked) if isinstance(picked, discord.abc.User) else str(picked.id)
     mention = Mention(str(picked.id), name)
     return [mention, str(typed)] if typed else [mention]
 

@@ -11,6 +11,7 @@ import discord
 from msgspec.structs import replace
 
 from bot.context import EngineContext
+from bot.discord.places import name_of
 from bot.engine import Engine
 from bot.engine.exchange import Exchange
 from bot.engine.invocation import text_of_message
@@ -74,7 +75,7 @@ class Talk:
 
 def _character(message: discord.Message) -> Person:
     """One webhook speaks for many characters, so each gets an id made from its name."""
-    name = message.author.display_name
+    name = name_of(message.author)
     return Person(str(zlib.crc32(name.encode())), name)
 
 

@@ -31,7 +31,7 @@ from rulesets.core.context import explain
 from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.text import First, Mistyped, Part, Refusal, Text
 from rulesets.core.syntax.arguments import sheets_in
-from rulesets.core.syntax.command import Args, Command, dot_name
+from rulesets.core.syntax.command import Access, Args, Command, dot_name
 from rulesets.core.syntax.dispatch import Call
 from rulesets.core.syntax.everyone import pass_over_the_unfit
 
@@ -60,6 +60,12 @@ def _needs_own_belongings(ctx: EngineContext, command: Command) -> bool:
     """A check by someone with no values here offers their characters."""
     sheet = ctx.state.sheet_of(ctx.caller.id)
     return command.personal or bool(command.plan and not (sheet and sheet.values))
+
+
+def _seat_a_lone_gm(ctx: EngineContext, command: Command) -> None:
+    """Whoever prepares in a DM becomes its GM with the first command that needs one."""
+    if command.access is Access.GM and ctx.caller.alone and not ctx.table.gms:
+        ctx.table.gms.append(ctx.caller.id)
 
 
 def _nicknames(ctx: EngineContext, sheets: list[Sheet], limit: int) -> dict[str, str]:
@@ -182,6 +188,7 @@ class Exchange:
         """Runs the command to its end, or returns its arguments and outcome if it has to wait."""
         ctx = self.ctx
         admit_despite_damage(ctx, call.command)
+        _seat_a_lone_gm(ctx, call.command)
         args = call.read(ctx)
         for sheet in sheets_in(call.command, args):
             # A game may hand its arguments to msgspec, which cannot open a sheet.

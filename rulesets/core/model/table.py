@@ -18,6 +18,8 @@ class Person(Struct, frozen=True):
     name: str
     manager: bool = False
     """May manage the channel, and so may always take the GM's seat."""
+    alone: bool = False
+    """Is in a DM, where nobody else could be the GM."""
 
 
 class Table(Stored):

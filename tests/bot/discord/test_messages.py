@@ -123,3 +123,19 @@ async def test_a_mention_of_the_bots_own_role_is_one_of_the_bot(server):
     other = server.guild.create_role("players")
     assert "1d100" in (await server.say(server.ann, f"{own.mention} r")).content
     assert await server.say(server.ann, f"{other.mention} r") is None
+
+
+async def test_a_gm_prepares_in_a_dm_without_taking_the_seat_first(server):
+    await server.gm.send_dm(".npc 食尸鬼 hp13")
+    assert "13" in server.dms(server.gm)[-1].content
+    assert "GM" in (await server.say(server.gm, ".npc 食尸鬼 hp13")).content
+
+
+async def test_a_nickname_with_figures_never_stands_in_for_a_name(server):
+    dee = server.guild.add_member(server.env.create_user("dee"), nick="林晚 SAN55 HP1/11 DEX70")
+    eve = server.guild.add_member(server.env.create_user("eve"), nick="小夏")
+    await server.say(server.gm, ".gm", ".log new 夜")
+    assert "dee" in (await server.say(dee, "你好", ".rh")).content
+    assert "小夏" in (await server.say(eve, ".rh")).content
+    assert "dee" in (await server.say(server.gm, f".gm add {dee.mention}")).content
+    assert "SAN55" not in str(await server.log())
