@@ -2,7 +2,10 @@
 
 from itertools import count
 
+from bot.storage import journal
+
 _TABLES = count()
+_STAGED = {}
 NAMES = {
     "zh-CN": "小满 阿明 哥布林 邪教徒 深潜者 战马 长剑 金币 第一夜 攻击 幕后黑手 食人魔"
     " 祷言 龙鳞 燃烧",
@@ -67,6 +70,7 @@ BEFORE = {
     "weapon_delete": [".weapon {sword} sword 1d8"],
     "weapon_reload": [".weapon revolver", ".atk {cultist} revolver"],
     "reroll": [".r1d20"],
+    "undo": [".st {gold}+1", ".st {gold}+1", ".st {gold}+1"],
     "stats": [".r1d20"],
     "condition_remove": [".aff 中毒 @{friend}", ".aff 中毒 @{friend}", ".aff poisoned @{friend}"],
     "npc_enter": [".npc prep {villain}"],
@@ -139,15 +143,25 @@ def _play_elsewhere(tavern, game, named):
     tavern.say(f"gm> .st {named['gold']}9", channel=name)
 
 
+def _set_the_stage(tavern, game, language):
+    """Opens a new table with a copy of the stage, which is played only once."""
+    tavern.channel = f"stage {next(_TABLES)}"
+    if documents := _STAGED.get((game, language)):
+        tavern.run(tavern.engine.db.commit([journal.save(tavern.channel, documents)]))
+    else:
+        tavern.play(*stage(game, language))
+        _STAGED[game, language] = tavern.run(tavern.engine.db.documents(tavern.channel))
+
+
 def try_example(tavern, game, language, example):
     """The GM types this on a fresh stage, after whatever it presupposes: its command and reply."""
-    tavern.channel = f"stage {next(_TABLES)}"
-    tavern.play(*stage(game, language))
+    _set_the_stage(tavern, game, language)
     ctx = tavern.run(tavern.engine.look(tavern.channel))
     command = ctx.commands.find(ctx, example[1:]).command
     in_chase = command.key.startswith(("chase", "course", "conflict", "track"))
     for line in (BEFORE | BEFORE_IN.get(game, {})).get(command.key, CHASE * in_chase):
-        assert tavern.say("gm> " + line.format_map(names(language)), **DICE).status == "ok", line
+        said = tavern.say("gm> " + line.format_map(names(language)), state=False, **DICE)
+        assert said.status == "ok", line
     if command.key == "character_update":
         _play_elsewhere(tavern, game, names(language))
     file = UPLOADS.get(command.key)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 from grammar.folding import fold
@@ -26,6 +27,11 @@ class DotName:
 
 def dot_names(package: str, own: Sequence[Command], shared: Sequence[Command]) -> list[DotName]:
     """The names at a table of the game in this package, in the order in which to try them."""
+    return list(_dot_names(package, tuple(own), tuple(shared)))
+
+
+@lru_cache(maxsize=64)
+def _dot_names(package: str, own: Sequence[Command], shared: Sequence[Command]) -> list[DotName]:
     names = [name for command in own for name in _names_of(package, command)]
     names += [name for command in shared for name in _names_of(CORE, command)]
     names += [name for each in (package, CORE) for name in _shorthands(each, names)]

@@ -18,7 +18,7 @@ from bot.storage import backup_folder, files, inspection
 from bot.storage.database import StorageError
 from bot.storage.faults import fault_of
 from tests.support import process
-from tests.support.process import lines, run
+from tests.support.process import lines, run, run_installed
 from tests.support.tavern import Tavern
 
 each_command = pytest.mark.parametrize("command", ["play", "doctor"])
@@ -72,7 +72,7 @@ def bound_by_permissions(monkeypatch):
         monkeypatch.setattr(process.subprocess, "run", lambda c, **k: start([*prefix, *c], **k))
 
 
-def refusal(database, command):
+def refusal(database, command, run=run):
     status, output = run(database.parent.parent, command)
     assert status == 1
     assert "Traceback" not in output
@@ -82,7 +82,7 @@ def refusal(database, command):
 @each_command
 def test_a_full_disk_is_no_damage(database, command):
     with room_for(4096):
-        output = refusal(database, command)
+        output = refusal(database, command, run_installed)
     assert "is full" in output
     assert not re.search("damaged|restore", output)
     assert strength(database) == 60
@@ -93,7 +93,7 @@ def test_a_full_disk_is_no_damage(database, command):
 def test_read_only_is_no_damage(database, bound_by_permissions, command, part):
     locked = database if part == "file" else database.parent
     locked.chmod(0o555)
-    output = refusal(database, command)
+    output = refusal(database, command, run_installed)
     locked.chmod(0o755)
     assert "is read-only" in output
     assert not re.search("damaged|restore|full", output)
