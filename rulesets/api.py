@@ -90,7 +90,8 @@ from rulesets.core.content.saved_dice import plain_formula
 from rulesets.core.content.seeds import find_seed, seeds_here, seeds_of
 from rulesets.core.content.sheet_edits import entries_for_each
 from rulesets.core.content.sheet_view import show_sheet
-from rulesets.core.content.st_line import read_entries, shown
+from rulesets.core.content.st_entries import read_entries
+from rulesets.core.content.st_line import shown
 from rulesets.core.content.stat_blocks.block import Block, Definition, reminder
 from rulesets.core.content.stat_blocks.block import Note as BlockNote
 from rulesets.core.content.stat_blocks.immunities import add_guards, keep_guard
@@ -165,39 +166,43 @@ from rulesets.core.syntax.arguments import read_part
 from rulesets.core.syntax.command import Access, Args, command, declared_in
 from rulesets.core.syntax.dispatch import Call
 from rulesets.core.syntax.durations import DurationSlot
+from rulesets.core.syntax.formula_slots import (
+    Formula,
+    FormulaSlot,
+    MaybeFormula,
+    Modifiers,
+    ModifiersSlot,
+    Tagged,
+    starts_formula,
+)
 from rulesets.core.syntax.joined_numbers import worded_term
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.shapes import SHAPES, Shapes
 from rulesets.core.syntax.sight import heed_sight
 from rulesets.core.syntax.slots import (
     Choice,
-    DamageWordsSlot,
     Flag,
     FlagSlot,
-    Formula,
-    FormulaSlot,
     Leading,
-    MaybeFormula,
-    Modifiers,
-    ModifiersSlot,
-    Phrase,
-    PhraseSlot,
     Rank,
-    Reason,
-    ReasonSlot,
     Repeat,
-    Rest,
     Search,
     Several,
     Shaped,
     Slot,
     Suggestion,
-    Tagged,
-    TextSlot,
     Whole,
+)
+from rulesets.core.syntax.text_slots import (
+    DamageWordsSlot,
+    Phrase,
+    PhraseSlot,
+    Reason,
+    ReasonSlot,
+    Rest,
+    TextSlot,
     Word,
     WordSlot,
-    starts_formula,
 )
 from rulesets.core.syntax.who import (
     Anybody,

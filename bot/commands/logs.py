@@ -14,7 +14,7 @@ from rulesets.core.model.state import MAX_NAME
 from rulesets.core.replies.reply import File
 from rulesets.core.replies.text import Mistyped, Refusal, Text, listed
 from rulesets.core.syntax.command import Access, Args, command
-from rulesets.core.syntax.slots import Rest
+from rulesets.core.syntax.text_slots import Rest
 
 _MOST_SPEAKERS = 20
 

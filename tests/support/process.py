@@ -18,7 +18,7 @@ _PROCESSES.set_forkserver_preload(["pytest", forked.__name__])
 
 def _environment(settings):
     own = {k: v for k, v in os.environ.items() if not k.startswith(("TAVERNDICE", "DISCORD"))}
-    own.pop("PYTHONDONTWRITEBYTECODE", None)  # Compiling afresh would double each start.
+    own["PYTHONDONTWRITEBYTECODE"] = "1"  # Under a limit on file size, it would be cut short.
     return own | {f"TAVERNDICE_{name.upper()}": value for name, value in settings.items()}
 
 

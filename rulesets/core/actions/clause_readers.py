@@ -38,9 +38,10 @@ from rulesets.core.syntax.arguments import read_part
 from rulesets.core.syntax.command import Args
 from rulesets.core.syntax.condition_slot import ConditionSlot
 from rulesets.core.syntax.durations import LastingSlot
+from rulesets.core.syntax.formula_slots import FormulaSlot
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.shapes import SHAPES, Shapes
-from rulesets.core.syntax.slots import FormulaSlot, Phrase
+from rulesets.core.syntax.text_slots import Phrase
 
 _SHAPES = Shapes("rulesets.core.actions", "bodies.lark")
 

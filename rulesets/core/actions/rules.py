@@ -19,7 +19,7 @@ from rulesets.core.rolls.plain import Plain
 from rulesets.core.rolls.resolve import make_prepared, roll_for
 from rulesets.core.syntax.arguments import read_part
 from rulesets.core.syntax.command import Args
-from rulesets.core.syntax.slots import Modifiers
+from rulesets.core.syntax.formula_slots import Modifiers
 
 
 class ModifierArgs(Args):

@@ -19,7 +19,8 @@ from rulesets.core.replies.text import Mistyped, Refusal, Text, listed
 from rulesets.core.rolls.check import Planned
 from rulesets.core.rolls.last_roll import forbid_reroll
 from rulesets.core.syntax.command import Args, command
-from rulesets.core.syntax.slots import Flag, Reason
+from rulesets.core.syntax.slots import Flag
+from rulesets.core.syntax.text_slots import Reason
 from rulesets.core.syntax.who import WhoSlot, acting_sheet, check_one_stage, only
 
 

@@ -20,7 +20,8 @@ from rulesets.core.syntax.command import Args, command
 from rulesets.core.syntax.condition_slot import ConditionSlot
 from rulesets.core.syntax.dispatch import require_call, without_prefix
 from rulesets.core.syntax.durations import LastingSlot
-from rulesets.core.syntax.slots import Rest, Search, Whole
+from rulesets.core.syntax.slots import Search, Whole
+from rulesets.core.syntax.text_slots import Rest
 from rulesets.core.syntax.who import Named, WhoSlot, off_stage, only
 
 MAX_CHOICES = 125

@@ -26,7 +26,8 @@ from rulesets.core.model.sheet import Sheet, find_name
 from rulesets.core.replies.reply import Offer
 from rulesets.core.replies.text import Part, Refusal, Text, dot_command, listed, spaced
 from rulesets.core.syntax.command import Args, command
-from rulesets.core.syntax.slots import Rest, Suggestion, TextSlot
+from rulesets.core.syntax.slots import Suggestion
+from rulesets.core.syntax.text_slots import Rest, TextSlot
 from rulesets.core.syntax.who import (
     Own,
     WhoArgs,

@@ -20,7 +20,8 @@ from rulesets.core.model.state import MAX_NAME
 from rulesets.core.replies.text import Join, Part, Refusal, Text, dot_command, listed, spaced
 from rulesets.core.syntax.command import Access, Args, command
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import FileSlot, Repeat, Rest, Suggestion, TextSlot
+from rulesets.core.syntax.slots import FileSlot, Repeat, Suggestion
+from rulesets.core.syntax.text_slots import Rest, TextSlot
 
 _MAX_NAMED = 10
 _MOST_WORDS = 8

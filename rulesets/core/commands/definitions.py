@@ -36,7 +36,8 @@ from rulesets.core.replies.text import (
     spaced,
 )
 from rulesets.core.syntax.command import Access, Args, command
-from rulesets.core.syntax.slots import Suggestion, TextSlot
+from rulesets.core.syntax.slots import Suggestion
+from rulesets.core.syntax.text_slots import TextSlot
 from rulesets.core.syntax.who import Who, WhoArgs, WhoSlot, only, suggest_names
 
 

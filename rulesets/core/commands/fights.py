@@ -12,7 +12,7 @@ from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.text import Mistyped, Refusal
 from rulesets.core.syntax.command import Access, Args, command
 from rulesets.core.syntax.initiative_line import read_entrants
-from rulesets.core.syntax.slots import Rest
+from rulesets.core.syntax.text_slots import Rest
 from rulesets.core.syntax.who import WhoSlot, sheets_called, unknown_sheet
 
 Fighters = Annotated[list[Sheet], WhoSlot(own=False, anyone=True, bare=True)]

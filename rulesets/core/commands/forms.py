@@ -5,7 +5,8 @@ from typing import Annotated
 from grammar.sheet_line import Entry, split_owner
 from rulesets.core.content.npcs import any_npcs_called, create_npcs, fill_npcs, say_prepared
 from rulesets.core.content.sheet_edits import edit_sheet, rename_sheet
-from rulesets.core.content.st_line import knows, read_entries, st_entries, without_st
+from rulesets.core.content.st_entries import knows, read_entries
+from rulesets.core.content.st_spelling import st_entries, without_st
 from rulesets.core.content.stat_blocks.block import Block
 from rulesets.core.content.stat_blocks.filling import fill_from_block
 from rulesets.core.content.stat_blocks.layout import split_title
@@ -17,7 +18,7 @@ from rulesets.core.replies.reply import Blank, Questions
 from rulesets.core.replies.text import Text, listed
 from rulesets.core.syntax.command import Access, Args, command
 from rulesets.core.syntax.npc_slots import suggest_npcs
-from rulesets.core.syntax.slots import TextSlot
+from rulesets.core.syntax.text_slots import TextSlot
 from rulesets.core.syntax.who import WhoArgs, only
 
 

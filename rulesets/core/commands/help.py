@@ -17,7 +17,8 @@ from rulesets.core.replies.text import Part, Refusal, Text, dot_command, listed,
 from rulesets.core.syntax.command import Args, command, dot_name
 from rulesets.core.syntax.dispatch import without_prefix
 from rulesets.core.syntax.line import Line
-from rulesets.core.syntax.slots import Suggestion, TextSlot
+from rulesets.core.syntax.slots import Suggestion
+from rulesets.core.syntax.text_slots import TextSlot
 
 _LONGEST_QUESTION = 100
 _MOST_DECKS = 10

@@ -32,7 +32,8 @@ from rulesets.core.replies.text import Mistyped, Part, Refusal, Text, listed, sp
 from rulesets.core.syntax.command import Access, Args, command
 from rulesets.core.syntax.npc_slots import NameSlot as NameSlot  # A released path.
 from rulesets.core.syntax.npc_slots import NpcsArgs, suggest_npcs
-from rulesets.core.syntax.slots import Repeat, TextSlot
+from rulesets.core.syntax.slots import Repeat
+from rulesets.core.syntax.text_slots import TextSlot
 from rulesets.core.syntax.uploads import AttachedWorkbook, check_small, is_workbook, text_of
 
 

@@ -19,8 +19,9 @@ from rulesets.core.rolls.equations import spoken
 from rulesets.core.rolls.plain import Plain
 from rulesets.core.syntax.command import Args, command
 from rulesets.core.syntax.dispatch import Call, without_prefix
+from rulesets.core.syntax.formula_slots import starts_formula
 from rulesets.core.syntax.line import Line
-from rulesets.core.syntax.slots import NotationSlot, starts_formula
+from rulesets.core.syntax.text_slots import NotationSlot
 
 _MAX_BARS = 50
 _A_CHART = 10_000

@@ -12,7 +12,7 @@ from rulesets.core.rolls.resolve import check_command
 from rulesets.core.syntax.command import Args
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import NotationSlot, Reason
+from rulesets.core.syntax.text_slots import NotationSlot, Reason
 from rulesets.core.syntax.who import Who, WhoSlot
 
 LiteralWho = Annotated[list[Sheet], WhoSlot(literal=True)]

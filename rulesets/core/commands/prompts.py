@@ -12,7 +12,8 @@ from rulesets.core.language.catalogues import Language, read_toml
 from rulesets.core.language.command_words import CORE
 from rulesets.core.replies.text import Mistyped, listed
 from rulesets.core.syntax.command import Args, command
-from rulesets.core.syntax.slots import Choice, Rest, Whole
+from rulesets.core.syntax.slots import Choice, Whole
+from rulesets.core.syntax.text_slots import Rest
 
 _MOST_SHUFFLED = 100
 

@@ -17,7 +17,7 @@ from rulesets.core.rolls.plain import Plain as Plain  # A released path.
 from rulesets.core.rolls.plain import RollArgs, plan_roll
 from rulesets.core.rolls.resolve import heading, make_all, prepare, record
 from rulesets.core.syntax.command import Args, command
-from rulesets.core.syntax.slots import Modifiers
+from rulesets.core.syntax.formula_slots import Modifiers
 from rulesets.core.syntax.who import off_stage
 
 

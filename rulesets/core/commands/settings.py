@@ -14,7 +14,8 @@ from rulesets.core.replies.text import Mistyped, Refusal, Text, dot_command, lis
 from rulesets.core.syntax.command import Access, Args, command
 from rulesets.core.syntax.dispatch import without_prefix
 from rulesets.core.syntax.line import Line
-from rulesets.core.syntax.slots import Choice, DieSlot, Rest, Search, Slot, Suggestion, Word
+from rulesets.core.syntax.slots import Choice, DieSlot, Search, Slot, Suggestion
+from rulesets.core.syntax.text_slots import Rest, Word
 from rulesets.core.syntax.who import PersonSlot
 
 Switch = Annotated[str, Choice("switch")]

@@ -11,7 +11,7 @@ from rulesets.core.content.excel_cards import read_card
 from rulesets.core.content.exports import file_name, json_of
 from rulesets.core.content.import_checks import check_sheet
 from rulesets.core.content.sheet_edits import apply_entries, apply_line, replace_sheet, sheet_called
-from rulesets.core.content.st_line import st_line, without_st
+from rulesets.core.content.st_spelling import st_line, without_st
 from rulesets.core.content.workbooks import read_workbook
 from rulesets.core.context import AnyContext, Upload
 from rulesets.core.model.sheet import Sheet

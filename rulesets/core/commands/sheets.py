@@ -3,7 +3,8 @@
 from grammar.errors import whole
 from rulesets.core.content.sheet_edits import apply_line, replace_sheet
 from rulesets.core.content.sheet_view import show_from, show_sheet
-from rulesets.core.content.st_line import note_entry, shown
+from rulesets.core.content.st_line import shown
+from rulesets.core.content.st_spelling import note_entry
 from rulesets.core.content.value_slots import Entries, ValueNames
 from rulesets.core.content.value_slots import suggest_values as suggest_values  # A released path.
 from rulesets.core.context import AnyContext

@@ -22,7 +22,7 @@ from rulesets.core.language.lexicon import name_key
 from rulesets.core.replies.text import listed
 from rulesets.core.syntax.command import Access, Args, command
 from rulesets.core.syntax.npc_slots import NpcsArgs, suggest_off_stage, suggest_on_stage
-from rulesets.core.syntax.slots import TextSlot
+from rulesets.core.syntax.text_slots import TextSlot
 
 
 class EnterArgs(Args):

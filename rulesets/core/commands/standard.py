@@ -16,9 +16,11 @@ from rulesets.core.replies.text import Mistyped, Refusal, Text
 from rulesets.core.rolls.check import AnyCheck
 from rulesets.core.syntax.bare_names import sheet_with_part
 from rulesets.core.syntax.command import Access, Args, Command, command
+from rulesets.core.syntax.formula_slots import Formula
 from rulesets.core.syntax.initiative_line import Entrant, read_entrants
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import Flag, Formula, Reason, ReasonSlot, TextSlot
+from rulesets.core.syntax.slots import Flag
+from rulesets.core.syntax.text_slots import Reason, ReasonSlot, TextSlot
 from rulesets.core.syntax.who import (
     Helped,
     Named,

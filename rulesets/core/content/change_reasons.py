@@ -6,7 +6,8 @@ from grammar.errors import NotationError
 from grammar.folding import fold
 from grammar.sheet_line import Entry, split_owner
 from rulesets.core.combat.guards import type_named
-from rulesets.core.content.st_line import damage_command, knows, read_entries
+from rulesets.core.content.st_entries import knows, read_entries
+from rulesets.core.content.st_line import damage_command
 from rulesets.core.content.worded_changes import SIGNS, as_meant
 from rulesets.core.context import AnyContext
 from rulesets.core.model.sheet import Sheet
@@ -17,7 +18,7 @@ from rulesets.core.syntax.command import Args
 from rulesets.core.syntax.rule_stems import refuse_a_rule_stem
 from rulesets.core.syntax.secrecy import refuse_secrecy
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import Reason
+from rulesets.core.syntax.text_slots import Reason
 from rulesets.core.syntax.who import default_sheet, off_stage
 
 _LONGEST_LINE = 300

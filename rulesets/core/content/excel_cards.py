@@ -8,7 +8,8 @@ from grammar.errors import NotationError
 from grammar.folding import fold
 from grammar.sheet_line import Entry, split_owner
 from rulesets.core.content.entry_costs import plan_line
-from rulesets.core.content.st_line import knows, read_entries, without_st
+from rulesets.core.content.st_entries import knows, read_entries
+from rulesets.core.content.st_spelling import without_st
 from rulesets.core.content.workbooks import Tab
 from rulesets.core.context import AnyContext, explain
 from rulesets.core.replies.text import Refusal, Text

@@ -8,7 +8,8 @@ from rulesets.core.language.command_words import CORE, chinese_path
 from rulesets.core.replies.reply import Offer
 from rulesets.core.replies.text import DotCommand, First, Join, Part, Text, dot_command, listed
 from rulesets.core.syntax.command import Command, dot_name
-from rulesets.core.syntax.slots import Choice, FlagSlot, Tagged
+from rulesets.core.syntax.formula_slots import Tagged
+from rulesets.core.syntax.slots import Choice, FlagSlot
 
 _MOST_FEATURED = 8
 _MOST_LISTED = 12

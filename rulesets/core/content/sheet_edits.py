@@ -8,7 +8,8 @@ from rulesets.core.content.card_bonuses import without_mentioned_bonuses
 from rulesets.core.content.change_reasons import split_reason
 from rulesets.core.content.entry_costs import plan_entries, plan_line
 from rulesets.core.content.guard_notes import take_guards
-from rulesets.core.content.st_line import Edit, knows, read_entries
+from rulesets.core.content.st_entries import knows, read_entries
+from rulesets.core.content.st_line import Edit
 from rulesets.core.content.worded_changes import as_meant
 from rulesets.core.context import AnyContext
 from rulesets.core.model.sheet import Sheet, SheetT, find_name

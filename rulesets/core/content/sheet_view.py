@@ -3,7 +3,8 @@
 from grammar.budget import MAX_WORK
 from rulesets.core.actions.spelling import definitions_of
 from rulesets.core.combat.afflictions import describe_all
-from rulesets.core.content.st_line import note_entry, shown
+from rulesets.core.content.st_line import shown
+from rulesets.core.content.st_spelling import note_entry
 from rulesets.core.context import AnyContext
 from rulesets.core.model.sheet import Sheet
 from rulesets.core.model.work import price_of_a_value

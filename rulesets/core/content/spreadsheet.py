@@ -14,7 +14,7 @@ from grammar.errors import MAX_LENGTH, NotationError
 from grammar.folding import fold
 from grammar.sheet_line import Entry
 from rulesets.core.content.saved_dice import plain_formula
-from rulesets.core.content.st_line import read_entries
+from rulesets.core.content.st_entries import read_entries
 from rulesets.core.content.stat_blocks.block import Block
 from rulesets.core.content.stat_blocks.reading import read_block
 from rulesets.core.content.value_names import plain_name, without_remarks

@@ -2,36 +2,29 @@
 
 import re
 from fractions import Fraction
-from functools import cache, cached_property, partial
+from functools import cached_property
 from math import floor
 
 from grammar import nodes
-from grammar.errors import MAX_LENGTH, NotationError
+from grammar.errors import MAX_LENGTH
 from grammar.folding import fold
 from grammar.parser import parse_formula
 from grammar.sheet_line import (
     MAX_ENTRIES,
     Entry,
-    Terms,
-    parse_entries,
-    quote,
-    spell_entry,
-    split_owner,
 )
-from grammar.spelling import spell, spell_number
+from grammar.spelling import spell
 from rulesets.core.combat.effects import apply
 from rulesets.core.combat.waiting import approve_typed, remind_of_waiting
 from rulesets.core.content.saved_dice import SavedDice, can_name_a_formula, check_no_choice, is_card
+from rulesets.core.content.st_entries import (
+    knows,
+)
 from rulesets.core.content.value_names import (
     is_plainly_custom,
-    plain_name,
     value_within,
-    without_remarks,
-    without_second_names,
 )
-from rulesets.core.content.worded_changes import holds_a_verb
 from rulesets.core.context import AnyContext
-from rulesets.core.language.lexicon import Lexicon
 from rulesets.core.model.effects import Damage, Healing
 from rulesets.core.model.sheet import MAX_VALUES, Sheet, find_name
 from rulesets.core.model.state import MAX_NAME
@@ -56,63 +49,10 @@ _SCORE_AND_MODIFIER = re.compile(r"[0-9]{1,2} +[-+][0-9]")
 _SPELLED_CHANGE = re.compile(r"[—→~]|[加减扣]\Z")
 
 
-def knows(ctx: AnyContext, sheet: Sheet | None, name: str) -> bool:
-    """True if the name is that of a value or a formula of the game's, or a value of the sheet's."""
-    return bool(ctx.names.value_key(sheet, name) or ctx.game.lexicon.words("formula").get(name))
-
-
-@cache
-def terms_of(lexicon: Lexicon) -> Terms:
-    """The game's words that the grammar of an `.st` line needs."""
-    return Terms(
-        values=(*lexicon.words("value").spellings(), *lexicon.words("formula").spellings()),
-        fields=tuple(lexicon.words("note").spellings()),
-        headings=tuple(lexicon.words("part").spellings()),
-        lists=tuple(lexicon.words("list_note").spellings()),
-    )
-
-
-def read_entries(ctx: AnyContext, sheet: Sheet | None, text: str) -> list[Entry]:
-    """The entries of an `.st` line. `侦查/聆听60` gives one for each of its two values."""
-    text = ctx.game.tidy_line(without_second_names(ctx, text))
-    known = partial(knows, ctx, sheet)
-    try:
-        entries = parse_entries(text, known, terms_of(ctx.game.lexicon))
-    except NotationError:
-        if (plain := without_remarks(ctx, text)) == text:
-            raise
-        entries = parse_entries(plain, known, terms_of(ctx.game.lexicon))
-    _check_no_split_number(ctx, text, entries)
-    return [
-        Entry(entry.kind, name, entry.text)
-        for entry in entries
-        for name in _names_in(ctx, sheet, entry)
-    ]
-
-
-def _check_no_split_number(ctx: AnyContext, text: str, entries: list[Entry]) -> None:
-    """Refuses `1万5` and `1米75` where the unit would be a value of its own."""
-    names = {fold(entry.name) for entry in entries if entry.kind == "assignment"}
-    for found in SHAPES.between_numbers.finditer(fold(text)):
-        unit = found["unit"]
-        is_a_unit = any(ctx.game.lexicon.words(kind).get(unit) for kind in ("place", "counter"))
-        if unit in names and is_a_unit and not ctx.game.value_id(unit):
-            raise Mistyped("st.split_number", text=text[found.start() : found.end("rest")])
-
-
 def damage_command(ctx: AnyContext, sheet: Sheet, amount: str) -> str:
     """The `.dmg` that deals this to the sheet."""
     is_own = sheet is ctx.state.sheet_of(ctx.caller.id)
     return f"{ctx.table.prefix}dmg {amount}" + ("" if is_own else f" @{sheet.name}")
-
-
-def _names_in(ctx: AnyContext, sheet: Sheet | None, entry: Entry) -> list[str]:
-    if entry.kind in ("formula", "note") or knows(ctx, sheet, entry.name):
-        return [entry.name]
-    name = plain_name(ctx, entry.name)
-    names = re.split("[/／]", name)
-    is_several = entry.kind == "assignment" and not ctx.game.value_id(name)
-    return names if is_several and all(map(ctx.game.value_id, names)) else [name]
 
 
 def shown(sheet: Sheet, key: str) -> Part:
@@ -439,44 +379,3 @@ def _exact_change(formula: nodes.Node, rounded: int) -> Amount:
 
 def _amount(value: Fraction) -> Amount:
     return floor(value) if value.denominator == 1 else float(value)
-
-
-def st_line(ctx: AnyContext, sheet: Sheet) -> str:
-    """The sheet as a line that sets it again, here or in another bot."""
-    entries = " ".join(st_entries(ctx, sheet))
-    line = f"{sheet.name}-{entries}"
-    owner, _ = split_owner(line, lambda name: knows(ctx, sheet, name))
-    call = ctx.commands.built_in(ctx, f"st {line}")
-    if entries and (owner != sheet.name or not call or call.command.id != "sheet set"):
-        line = f"{quote(sheet.name)}-{entries}"
-    return f"{ctx.table.prefix}st {line}"
-
-
-def without_st(text: str) -> str:
-    """A card's entries. They may follow a title, and be in quotes if a spreadsheet saved them."""
-    opening = re.search(r"(?m)^[^\w\n]*st(?![a-z])", fold(text))
-    entries = text[opening.end() if opening else 0 :].strip(" \t\r\n,;")
-    is_a_cell = opening and '"' in opening[0]
-    return entries.removesuffix('"').replace('""', '"') if is_a_cell else entries
-
-
-def st_entries(ctx: AnyContext, sheet: Sheet) -> list[str]:
-    """Each of the sheet's values, formulas and notes, as `.st` reads it."""
-    entries = [_value_entry(ctx, sheet, key) for key in sheet.values]
-    entries += [f"&{name}={text.replace(' ', '')}" for name, text in sheet.formulas.items()]
-    return entries + [note_entry(ctx, sheet, name) for name in sheet.notes]
-
-
-def note_entry(ctx: AnyContext, sheet: Sheet, name: str) -> str:
-    """One of the sheet's notes, as `.st` reads it."""
-    return spell_entry(Entry("note", name, sheet.notes[name]), terms_of(ctx.game.lexicon))
-
-
-def _value_entry(ctx: AnyContext, sheet: Sheet, key: str) -> str:
-    name = ctx.word(f"value.{key}") if key in sheet.STATS else key
-    if own := sheet.entry(key, name):
-        return own
-    number = spell_number(Fraction(str(sheet.get(key) or 0)))
-    spelled = spell_entry(Entry("assignment", name, number), terms_of(ctx.game.lexicon))
-    is_like_a_change = key not in sheet.STATS and holds_a_verb(ctx, name)
-    return f"{name}={number}" if is_like_a_change and spelled == name + number else spelled

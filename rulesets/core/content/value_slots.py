@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from rulesets.core.content.st_line import knows
+from rulesets.core.content.st_entries import knows
 from rulesets.core.context import AnyContext
 from rulesets.core.language.lexicon import name_key
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import Suggestion, TextSlot
+from rulesets.core.syntax.slots import Suggestion
+from rulesets.core.syntax.text_slots import TextSlot
 
 
 def suggest_values(ctx: AnyContext, typed: str, keys: Iterable[str]) -> list[Suggestion]:

@@ -10,7 +10,7 @@ from grammar.parser import read_options
 from rulesets.core.model.clauses import Modifier
 from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.text import Part, Text, spaced
-from rulesets.core.syntax.slots import ModifiersSlot
+from rulesets.core.syntax.formula_slots import ModifiersSlot
 
 
 class Boost(Struct):

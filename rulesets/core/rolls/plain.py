@@ -17,7 +17,7 @@ from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.text import Part, Text
 from rulesets.core.rolls.check import Check, Planned, Result
 from rulesets.core.syntax.command import Args
-from rulesets.core.syntax.slots import NotationSlot, Reason
+from rulesets.core.syntax.text_slots import NotationSlot, Reason
 from rulesets.core.syntax.who import WhoSlot
 
 _SIGNS = {">=": "≥", "<=": "≤"}

@@ -15,24 +15,15 @@ from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.text import Mistyped, Refusal, Text
 from rulesets.core.syntax.bare_names import names_at_the_ends, part_at_the_end
 from rulesets.core.syntax.command import Access, Args, Command, Field
+from rulesets.core.syntax.formula_slots import ModifiersSlot, Tagged
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.lookalikes import refuse_commands_within
 from rulesets.core.syntax.markings import Marked, mark_off, with_targets_as_dc
 from rulesets.core.syntax.prose import sort_words
 from rulesets.core.syntax.rehearsal import reading_order
-from rulesets.core.syntax.slots import (
-    Choice,
-    FileSlot,
-    FlagSlot,
-    ModifiersSlot,
-    NotationSlot,
-    Rank,
-    ReasonSlot,
-    Slot,
-    Tagged,
-    TextSlot,
-)
+from rulesets.core.syntax.slots import Choice, FileSlot, FlagSlot, Rank, Slot
 from rulesets.core.syntax.sorted_words import SortedWords
+from rulesets.core.syntax.text_slots import NotationSlot, ReasonSlot, TextSlot
 from rulesets.core.syntax.who import TargetSlot, WhoSlot, check_one_stage, default_sheet
 
 

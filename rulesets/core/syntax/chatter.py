@@ -13,8 +13,8 @@ from rulesets.core.language.command_words import CORE, names_file
 from rulesets.core.replies.text import Refusal
 from rulesets.core.syntax import arguments
 from rulesets.core.syntax.command import Command, Field
+from rulesets.core.syntax.formula_slots import FormulaSlot
 from rulesets.core.syntax.line import Line
-from rulesets.core.syntax.slots import FormulaSlot
 
 _TAKE_QUESTIONS = ("help", "find")
 _NUMBERS = re.compile(r"[-+]?d?[0-9][-+*/#d0-9]*")

@@ -11,7 +11,8 @@ from rulesets.core.replies.text import Mistyped, Text
 from rulesets.core.syntax.durations import details, duration_end, holds_a_duration
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import PhraseSlot, Slot, Suggestion
+from rulesets.core.syntax.slots import Slot, Suggestion
+from rulesets.core.syntax.text_slots import PhraseSlot
 from rulesets.core.syntax.who import WhoSlot, suggest_names
 
 _SEPARATORS = " ,，、"

@@ -16,13 +16,14 @@ from rulesets.core.syntax import arguments
 from rulesets.core.syntax.chatter import ends_like_speech, is_chatter, stands_apart
 from rulesets.core.syntax.command import Access, Args, Command
 from rulesets.core.syntax.dot_names import DotName, dot_names
+from rulesets.core.syntax.formula_slots import FormulaSlot
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.peers import Peers
 from rulesets.core.syntax.plain_numbers import with_plain_numbers
 from rulesets.core.syntax.reading_costs import plan_reading, plan_visits
 from rulesets.core.syntax.secrecy import refuse_secrecy, without_secrecy
 from rulesets.core.syntax.sight import heed_sight
-from rulesets.core.syntax.slots import FormulaSlot, NotationSlot, ReasonSlot
+from rulesets.core.syntax.text_slots import NotationSlot, ReasonSlot
 from rulesets.core.syntax.who import WhoSlot
 
 

@@ -13,12 +13,12 @@ from rulesets.core.context import AnyContext
 from rulesets.core.language.lexicon import Vocabulary
 from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.text import Mistyped, Refusal, Text
+from rulesets.core.syntax.formula_slots import ModifiersSlot, starts_formula
 from rulesets.core.syntax.joined_numbers import starts_with_a_counter, worded_term
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.reading_costs import plan_words
 from rulesets.core.syntax.secrecy import refuse_secrecy
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import ModifiersSlot, starts_formula
 
 
 class Entrant(Struct):

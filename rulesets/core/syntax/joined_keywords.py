@@ -6,8 +6,9 @@ from grammar.folding import fold
 from rulesets.core.language.lexicon import Lexicon, Vocabulary, is_latin
 from rulesets.core.replies.text import Mistyped
 from rulesets.core.syntax.command import Field
+from rulesets.core.syntax.formula_slots import ModifiersSlot, Tagged
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import Choice, FlagSlot, ModifiersSlot, Rank, Tagged
+from rulesets.core.syntax.slots import Choice, FlagSlot, Rank
 from rulesets.core.syntax.walk import Walk
 
 _LONGEST_KEYWORD = 12

@@ -7,10 +7,11 @@ from grammar.numerals import numeral
 from rulesets.core.language.lexicon import Lexicon
 from rulesets.core.replies.text import Mistyped
 from rulesets.core.syntax.command import Command
+from rulesets.core.syntax.formula_slots import FormulaSlot, ModifiersSlot, Tagged
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.rehearsal import Taken
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import FormulaSlot, ModifiersSlot, Rank, Tagged, Whole
+from rulesets.core.syntax.slots import Rank, Whole
 from rulesets.core.syntax.walk import Walk
 
 _SIGNS = {"more": "+", "less": "-"}

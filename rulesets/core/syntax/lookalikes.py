@@ -12,17 +12,12 @@ from rulesets.core.context import AnyContext
 from rulesets.core.language.lexicon import is_latin
 from rulesets.core.replies.text import Mistyped, Part, Refusal, Text
 from rulesets.core.syntax.command import Command, Field
+from rulesets.core.syntax.formula_slots import FormulaSlot, ModifiersSlot, Tagged, skill_in
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import (
-    FormulaSlot,
-    ModifiersSlot,
-    Rank,
-    ReasonSlot,
-    Tagged,
-    skill_in,
-)
+from rulesets.core.syntax.slots import Rank
 from rulesets.core.syntax.spelled_rules import is_spelled_rule, shortened_keyword
+from rulesets.core.syntax.text_slots import ReasonSlot
 
 _MODIFIERS = Field("modifiers", ModifiersSlot(), required=False)
 _LONGEST_ENDING = 12

@@ -11,8 +11,9 @@ from rulesets.core.syntax.bare_names import (
     sheets_with_part,
     take_part_of_a_name,
 )
+from rulesets.core.syntax.formula_slots import Tagged
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import Tagged, WordSlot
+from rulesets.core.syntax.text_slots import WordSlot
 from rulesets.core.syntax.walk import Walk, untagged
 from rulesets.core.syntax.who import TargetSlot, default_sheet, unknown_sheet
 

@@ -8,7 +8,8 @@ from rulesets.core.language.lexicon import is_latin
 from rulesets.core.syntax.command import Args
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import Suggestion, TextSlot, WordSlot
+from rulesets.core.syntax.slots import Suggestion
+from rulesets.core.syntax.text_slots import TextSlot, WordSlot
 from rulesets.core.syntax.who import suggest_sheets
 
 

@@ -22,8 +22,8 @@ from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.markings import QUOTATION
 from rulesets.core.syntax.rule_stems import refuse_a_rule_stem, refuse_lone_secrecy
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import ReasonSlot
 from rulesets.core.syntax.sorted_words import SortedWords
+from rulesets.core.syntax.text_slots import ReasonSlot
 from rulesets.core.syntax.walk import Walk
 
 

@@ -8,7 +8,8 @@ from grammar.errors import NotationError
 from rulesets.core.syntax.command import Command, Field
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import Rank, ReasonSlot, Whole
+from rulesets.core.syntax.slots import Rank, Whole
+from rulesets.core.syntax.text_slots import ReasonSlot
 
 
 class Taken(NamedTuple):

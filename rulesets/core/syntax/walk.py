@@ -4,11 +4,13 @@ from rulesets.core.language.lexicon import is_latin
 from rulesets.core.replies.text import Refusal
 from rulesets.core.syntax.bare_names import FullNames
 from rulesets.core.syntax.command import Command
+from rulesets.core.syntax.formula_slots import Tagged
 from rulesets.core.syntax.line import Line
 from rulesets.core.syntax.rehearsal import Rehearsal, Taken
 from rulesets.core.syntax.shapes import SHAPES
-from rulesets.core.syntax.slots import ReasonSlot, Slot, Tagged
+from rulesets.core.syntax.slots import Slot
 from rulesets.core.syntax.sorted_words import SortedWords
+from rulesets.core.syntax.text_slots import ReasonSlot
 from rulesets.core.syntax.who import TargetSlot, WhoSlot
 
 

@@ -11,7 +11,8 @@ from bot.rendering.voice import Voice
 from rulesets import installed_games
 from rulesets.core.commands import SHARED, commands_of
 from rulesets.core.language.catalogues import LANGUAGES, catalogue, read_toml
-from rulesets.core.syntax.slots import Choice, FlagSlot, Tagged
+from rulesets.core.syntax.formula_slots import Tagged
+from rulesets.core.syntax.slots import Choice, FlagSlot
 
 GAMES = installed_games()
 TEXTS = Voice(GAMES).catalogues

@@ -11,7 +11,7 @@ from grammar.errors import NotationError
 from rulesets import installed_games
 from rulesets.core.language.catalogues import LANGUAGES
 from rulesets.core.replies.text import Refusal
-from rulesets.core.syntax.slots import NotationSlot, ReasonSlot
+from rulesets.core.syntax.text_slots import NotationSlot, ReasonSlot
 from tests.support.stage import names, stage
 
 REASONS = {"zh-CN": "猛地一下", "zh-TW": "猛地一下", "en": "quietly"}

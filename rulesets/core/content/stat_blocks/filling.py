@@ -10,7 +10,8 @@ from msgspec.structs import asdict, replace
 from grammar.errors import MAX_LENGTH, NotationError
 from rulesets.core.actions.definitions import define_action, define_trait
 from rulesets.core.actions.spelling import describe_trait, spell_action
-from rulesets.core.content.st_line import Edit, knows
+from rulesets.core.content.st_entries import knows
+from rulesets.core.content.st_line import Edit
 from rulesets.core.content.stat_blocks.block import Block, Definition, Note, Weapon
 from rulesets.core.content.stat_blocks.syntax import syntax_of
 from rulesets.core.context import AnyContext

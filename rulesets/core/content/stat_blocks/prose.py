@@ -5,7 +5,7 @@ import re
 from grammar.errors import NotationError
 from grammar.folding import fold
 from grammar.sheet_line import parse_entries
-from rulesets.core.content.st_line import terms_of
+from rulesets.core.content.st_entries import terms_of
 from rulesets.core.content.stat_blocks.syntax import Cursor, GameTerms, Syntax
 
 _SUBTITLE_WITHIN = 1_000
