@@ -62,7 +62,7 @@ def _aim_buttons(sheet: Sheet, names: list[str]) -> list[Offer]:
 
 def call_buttons(ctx: AnyContext, sheets: list[Sheet]) -> list[Offer]:
     """For sheets whose turn has come, as many actions that the table knows of as fit a message."""
-    able = [sheet for sheet in sheets if sheet.actions]
+    able = [sheet for sheet in sheets if actions_of(ctx, sheet)]
     offers = []
     for sheet in able:
         names = (name for name in _ready(ctx, sheet) if name not in sheet.unshown)

@@ -196,7 +196,7 @@ class _Reader:
         has_remark = cursor.take(self._syntax.remark)
         is_described = value.is_described and not self._field_follows()
         if is_described:
-            self._skip_prose()
+            self._skip_description()
         stat = self._game.sheet.STATS.get(value.key or "")
         is_derived_anyway = not value.amount and stat and stat.start
         if has_remark or is_described or is_derived_anyway:
@@ -205,6 +205,27 @@ class _Reader:
         if value.is_glossed or (value.key and is_worded) or (value.is_percent and self._in_skills):
             self._block.is_printed = True
         return True
+
+    def _skip_description(self) -> None:
+        """Passes a value's other speeds or its words, up to a field in Chinese on the same line."""
+        cursor = self._cursor
+        if cursor.take(self._syntax.other_speeds) and self._field_follows():
+            return
+        start = cursor.at
+        self._skip_prose()
+        end = cursor.at
+        words = self._syntax.description.match(cursor.folded, start, end)
+        cursor.at = words.end() if words else end
+        if words and not (self._attack_follows() or self._other_value_follows()):
+            cursor.at = end
+
+    def _other_value_follows(self) -> bool:
+        """Whether a value that is no skill comes next. A skill could be one more way of moving."""
+        cursor = self._cursor
+        start = cursor.at
+        value = self._value_reader.known()
+        cursor.at = start
+        return bool(value and value.key and not self._game.sheet(0, "", None).is_skill(value.key))
 
     def _keep_armor(self, value: Value) -> None:
         """Armour in the brackets after a value keeps that from following an attribute."""
