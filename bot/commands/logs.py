@@ -6,6 +6,7 @@ from itertools import count
 
 from bot.context import EngineContext
 from bot.rendering import transcripts
+from bot.rendering.log_kinds import Clues
 from bot.storage import logs
 from bot.storage.logs import Log
 from rulesets.core.content.exports import file_name
@@ -155,13 +156,16 @@ def _time_of(ctx: EngineContext, line: logs.Line) -> str:
 
 
 async def _attach(ctx: EngineContext, log: Log) -> None:
-    lines = await logs.lines(ctx.db, log)
+    lines, commands = await logs.lines_and_commands(ctx.db, log)
     zone = ctx.zone
     language = ctx.table.language
+    render = ctx.renderer
+    clues = Clues(commands, ctx.table.prefix, render.plain(Text("ob.speaker", name="{name}")))
     ctx.reply.page.files += [
         File(file_name(log.name, ".txt"), lambda: transcripts.painter_text(lines, zone)),
         File(
-            file_name(log.name, ".html"), lambda: transcripts.page(log.name, lines, zone, language)
+            file_name(log.name, ".html"),
+            lambda: transcripts.page(log.name, lines, zone, language, render, clues),
         ),
     ]
 

@@ -78,6 +78,26 @@ async def lines(db: Database, log: Log) -> list[Line]:
     return [line async for page in pages(db, log) for line in page.values()]
 
 
+async def lines_and_commands(db: Database, log: Log) -> tuple[list[Line], set[int]]:
+    """The log's lines, and the places among them of people's lines that are known to be commands.
+
+    That is known if the line's event has an answer in the log, or is still in the journal. An
+    imported line has no event.
+    """
+    sql = """WITH said AS (SELECT id, substr(event, 1, length(event) - 2) AS cause FROM log_lines
+            WHERE log = ?1 AND id BETWEEN ?2 AND ?3 AND user != '')
+        SELECT id FROM said
+        WHERE EXISTS (SELECT 1 FROM log_lines WHERE log = ?1 AND event = cause || '/1')
+        OR EXISTS (SELECT 1 FROM journal WHERE event = cause)"""
+    found: list[Line] = []
+    commands: set[int] = set()
+    async for page in pages(db, log):
+        known = {line for (line,) in await db.read(sql, log.id, min(page), max(page))}
+        commands |= {place for place, line in enumerate(page, len(found)) if line in known}
+        found += page.values()
+    return found, commands
+
+
 def create(
     channel: str, name: str, status: Status, content: Sequence[Line] = (), started_by: str = ""
 ) -> list[Write]:
