@@ -9,7 +9,7 @@ import msgspec
 from bot.context import EngineContext
 from bot.storage import journal
 from grammar.errors import MAX_SIDES
-from rulesets.core.replies.pictures import Bar, Chart
+from rulesets.core.replies.pictures import Bar, Caption, Chart
 from rulesets.core.replies.reply import File
 from rulesets.core.replies.text import Refusal, Text
 from rulesets.core.syntax.command import Args, command
@@ -53,18 +53,36 @@ def _report(ctx: EngineContext, user: str | None, sides: int, rows: list[bytes])
         verdict = Text(
             "stats.unusual" if chi_square_p(seen, expected) < _UNUSUAL_P else "stats.fair"
         )
-    ctx.say(
-        "stats.line",
-        who=ctx.people.name_of(user) if user else Text("stats.table"),
-        n=count,
-        die=sides,
-        mean=f"{sum(face * n for face, n in faces[sides].items()) / count:.2f}",
-        fair=f"{(sides + 1) / 2:.1f}",
-        verdict=verdict,
+    who = ctx.people.name_of(user) if user else Text("stats.table")
+    mean = f"{sum(face * n for face, n in faces[sides].items()) / count:.2f}"
+    fair = f"{(sides + 1) / 2:.1f}"
+    ctx.say("stats.line", who=who, n=count, die=sides, mean=mean, fair=fair, verdict=verdict)
+    caption = Caption(
+        Text("stats_chart.title", who=who),
+        Text("stats_chart.subject", n=count, die=sides),
+        Text("stats_chart.figure", mean=mean, fair=fair),
+        (verdict,),
     )
-    labels = [f"{group[0]}-{group[-1]}" if len(group) > 1 else str(group[0]) for group in groups]
-    bars = [Bar(label, n / count) for label, n in zip(labels, seen, strict=True)]
-    ctx.reply.page.files.append(File("stats.png", Chart(bars, 1 / len(groups))))
+    ctx.reply.page.files.append(File("stats.png", _chart(caption, sides, seen)))
+
+
+def _chart(caption: Caption, sides: int, seen: list[int]) -> Chart:
+    """Runs of faces may differ in length, so each bar has a fair share of its own."""
+    bars = [
+        Bar(_label(group), n / sum(seen), expected=len(group) / sides)
+        for group, n in zip(face_groups(sides), seen, strict=True)
+    ]
+    return Chart(
+        bars,
+        caption=caption,
+        legend={"bar": Text("stats_chart.bar"), "expected": Text("stats_chart.expected")},
+        across=Text("stats_chart.across"),
+        up=Text("stats_chart.up"),
+    )
+
+
+def _label(group: range) -> str:
+    return f"{group[0]}-{group[-1]}" if len(group) > 1 else str(group[0])
 
 
 def face_groups(sides: int) -> list[range]:

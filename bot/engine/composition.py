@@ -17,6 +17,7 @@ from rulesets.core.replies.reply import File, Offer, Page, Questions
 from rulesets.core.replies.text import Paste, Text
 
 _DEFAULT_LIMITS = Limits()
+_WITHOUT_CATALOGUE = Renderer({})
 
 
 class SavedOffer(Struct):
@@ -54,7 +55,7 @@ class Composition:
         self.form: Form | None = None
         self._form_command = ""
         self._offers: list[SavedOffer] = []
-        self._pending_files: list[tuple[list[Message], list[File]]] = []
+        self._pending_files: list[tuple[list[Message], list[File], Renderer]] = []
 
     @property
     def slow(self) -> bool:
@@ -71,8 +72,8 @@ class Composition:
 
     def attach(self) -> None:
         """Makes the pending files and adds them to their messages. Call it once."""
-        for messages, files in self._pending_files:
-            made = [make_file(file, self._limits) for file in files]
+        for messages, files, render in self._pending_files:
+            made = [make_file(file, self._limits, render) for file in files]
             for message in messages:
                 message.files = message.files + made
 
@@ -81,7 +82,7 @@ class Composition:
         reply = ctx.reply
         if reply.shows_board and (board := ctx.game.board(ctx)):
             self.messages.append(board_message(render, board, self._limits))
-            self._pending_files.append((self.messages[:], reply.public.files))
+            self._pending_files.append((self.messages[:], reply.public.files, render))
             return
         if reply.unannounced:
             reply.private.take_all(reply.public)
@@ -142,7 +143,9 @@ class Composition:
             last_messages.append(last)
             self.messages.append(last)
         if page.files:
-            self._pending_files.append((last_messages, page.files))
+            only_gms = all(reader in ctx.table.gms for reader in readers)
+            shared = render.for_gm() if only_gms else render
+            self._pending_files.append((last_messages, page.files, shared))
 
     def _with_long_pastes_as_files(self, render: Renderer, page: Page) -> Page:
         """A copy of the page in which each Paste too long for a message is a file."""
@@ -188,12 +191,14 @@ def board_message(render: Renderer, board: Board, limits: Limits = _DEFAULT_LIMI
     return Message(None, text, buttons=buttons, kind="board", round=board.round)
 
 
-def make_file(file: File, limits: Limits = _DEFAULT_LIMITS) -> Attachment:
+def make_file(
+    file: File, limits: Limits = _DEFAULT_LIMITS, render: Renderer = _WITHOUT_CATALOGUE
+) -> Attachment:
     """Draws or produces the file's content. Any but a picture is zipped if over the limit."""
     if isinstance(file.content, Chart | Track):
         from bot.rendering.pictures import draw
 
-        return Attachment(file.name, draw(file.content))
+        return Attachment(file.name, draw(file.content, render.plain))
     data = file.content if isinstance(file.content, bytes) else file.content()
     if len(data) <= limits.file:
         return Attachment(file.name, data)

@@ -3,8 +3,8 @@
 from rulesets.api import Stop, Token, Track, Way
 from rulesets.coc.chase import runners
 from rulesets.coc.chase.layout import movers_at, notable_locations, parked_at, routes_in_use
-from rulesets.coc.chase.runners import runner_of, the_chase
-from rulesets.coc.chase.sight import in_sight, seen_ways
+from rulesets.coc.chase.runners import movers, runner_of, the_chase
+from rulesets.coc.chase.sight import in_sight, is_in_view, seen_ways
 from rulesets.coc.chase.state import Obstacle, Vehicle
 from rulesets.coc.investigator import Ctx, Investigator
 
@@ -12,6 +12,12 @@ _SEVERITY = {"regular": 1, "hard": 2, "extreme": 3, "critical": 3}
 _SIDES = ("quarry", "pursuer")
 _MAX_STOPS = 20
 """Beyond so many, locations where there is nothing are left out."""
+_MARKS = (
+    *("first_side", "second_side", "current", "down", "rider", "stop", "unseen", "thing"),
+    *("fork", "clear", "obstacle", "block", "level_1", "level_2", "level_3"),
+)
+_LONGEST_NAME = 24
+"""In the caption, which must have room for two."""
 
 
 def track_picture(ctx: Ctx) -> Track | None:
@@ -22,7 +28,41 @@ def track_picture(ctx: Ctx) -> Track | None:
         if len(routes) > 1:
             own[0].heading = _heading(ctx, route)
         stops += own
-    return Track(stops) if stops else None
+    if not stops:
+        return None
+    title = ctx.word("track_picture.title").format(n=ctx.state.round)
+    names, gap = _closest_pair(ctx)
+    legend = {mark: ctx.word(f"track_legend.{mark}") for mark in _MARKS}
+    return Track(stops, title, names, gap, legend)
+
+
+def _closest_pair(ctx: Ctx) -> tuple[str, str]:
+    """The closest pursuer and quarry who are up, in view and on one route, and their gap."""
+    running = [each for each in movers(ctx) if is_in_view(ctx, each) and not runner_of(each).fallen]
+    pursuers = [each for each in running if runner_of(each).side == "pursuer"]
+    quarries = [each for each in running if runner_of(each).side == "quarry"]
+    pairs = [
+        (pursuer, quarry)
+        for pursuer in pursuers
+        for quarry in quarries
+        if runner_of(pursuer).route == runner_of(quarry).route
+    ]
+    if not pairs:
+        return "", ""
+    pursuer, quarry = min(pairs, key=lambda pair: _gap(*pair))
+    names = ctx.word("track_picture.pair").format(pursuer=_short(pursuer), quarry=_short(quarry))
+    gap = _gap(pursuer, quarry)
+    key = {0: "level", 1: "one_apart"}.get(gap, "apart")
+    return names, ctx.word(f"track_picture.{key}").format(n=gap)
+
+
+def _gap(one: Investigator, other: Investigator) -> int:
+    return abs(runner_of(one).position - runner_of(other).position)
+
+
+def _short(sheet: Investigator) -> str:
+    name = sheet.name
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
 def _heading(ctx: Ctx, route: int) -> str:
@@ -64,7 +104,7 @@ def _way(ctx: Ctx, way: Obstacle) -> Way:
 
 def _vehicle(ctx: Ctx, vehicle: Vehicle) -> str:
     name = vehicle.name or ctx.word(f"vehicle.{vehicle.kind}")
-    return f"{name} {vehicle.build}/{vehicle.model.build}"
+    return f"{name} · {ctx.word('word.build')} {vehicle.build}/{vehicle.model.build}"
 
 
 def _token(ctx: Ctx, sheet: Investigator) -> Token:

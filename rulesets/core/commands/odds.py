@@ -11,7 +11,7 @@ from grammar.distribution import Weights
 from grammar.odds import CUT_OFF, Calculator
 from rulesets.core.context import AnyContext
 from rulesets.core.model.sheet import Sheet
-from rulesets.core.replies.pictures import Bar, Chart
+from rulesets.core.replies.pictures import Bar, Caption, Chart
 from rulesets.core.replies.reply import Chances, File
 from rulesets.core.replies.text import Mistyped, Part, Text, aside, clauses, spaced
 from rulesets.core.rolls.check import AnyCheck, Result
@@ -69,18 +69,37 @@ def _work_out(ctx: AnyContext, sheet: Sheet, check: AnyCheck) -> None:
     mean = distribution.mean(totals)
     chance = check.chance(ctx, calculator, totals)
     ctx.reply.odds = Chances(mean, chance)
+    average = f"{float(mean):.2f}".rstrip("0").rstrip(".")
+    low = floor(min(totals))
+    high = floor(max(totals))
     figures: list[Part] = [
         Text("odds.chance", percent=percent(chance)) if chance is not None else "",
-        Text("odds.mean", mean=f"{float(mean):.2f}".rstrip("0").rstrip(".")),
-        Text("odds.range", low=floor(min(totals)), high=floor(max(totals))),
+        Text("odds.mean", mean=average),
+        Text("odds.range", low=low, high=high),
     ]
     what = spaced(check.title(sheet), spoken(formula), check.goal(ctx, unrolled), notes)
     what = spaced(what, aside([check.reason]))
     ctx.say("odds.line", what=what, figures=clauses(*figures))
-    if calculator.cut_off:
-        ctx.say("odds.cut_off", n=CUT_OFF)
+    caveats = [Text("odds.cut_off", n=CUT_OFF)] if calculator.cut_off else []
+    ctx.reply.page.lines += caveats
     chart = _chart(ctx, calculator, check, totals)
+    headlines = [
+        Text("odds_chart.mean", mean=average),
+        Text("odds_chart.range", low=low, high=high),
+    ]
+    if chance is not None:
+        headlines.insert(0, Text("odds_chart.chance", percent=percent(chance)))
+        chart.legend = {"good": Text("odds_chart.good"), "bad": Text("odds_chart.bad")}
+    figure, *lesser = headlines
+    chart.caption = Caption(_title(sheet, check), what, figure, (*lesser, *caveats))
     ctx.reply.page.files.append(File("odds.png", chart))
+
+
+def _title(sheet: Sheet, check: AnyCheck) -> Text:
+    """A check is somebody's. A bare formula is not."""
+    if isinstance(check, Plain):
+        return Text("odds_chart.title")
+    return Text("odds_chart.title_for", who=sheet.name)
 
 
 def percent(chance: Fraction) -> str:
@@ -100,10 +119,12 @@ def _chart(ctx: AnyContext, calculator: Calculator, check: AnyCheck, totals: Wei
     if len(seen) <= _MAX_BARS:
         groups = [[total] for total in seen]
         labels = seen
+        across = Text("odds_chart.across")
     else:
         width = -(-(seen[-1] - seen[0] + 1) // _MAX_BARS)
         labels = list(range(seen[0], seen[-1] + 1, width))
         groups = [[] for _ in labels]
+        across = Text("odds_chart.across_in_runs", n=width)
         for total in seen:
             groups[(total - seen[0]) // width].append(total)
     bars = []
@@ -111,4 +132,4 @@ def _chart(ctx: AnyContext, calculator: Calculator, check: AnyCheck, totals: Wei
         part: Weights = {total: totals[total] for total in group}
         good = check.chance(ctx, calculator, part) if part else None
         bars.append(Bar(str(label), sum(part.values()) / ways, float(1 if good is None else good)))
-    return Chart(bars)
+    return Chart(bars, across=across, up=Text("odds_chart.up"))

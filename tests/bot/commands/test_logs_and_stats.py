@@ -66,7 +66,7 @@ def test_stats_judge_open_rolls_only(tavern):
     said = tavern.play(".stats 全桌")
     assert "120 次" in said.public
     assert "少见" in said.public
-    assert Image.open(io.BytesIO(said.files["stats.png"])).size == (800, 420)
+    assert Image.open(io.BytesIO(said.files["stats.png"])).width == 800
 
 
 @pytest.mark.parametrize(("faces", "critical"), [(2, 6.635), (6, 15.086), (20, 36.191)])

@@ -146,6 +146,10 @@ def test_the_picture_holds_names_vehicles_and_forks(tavern):
     )
     stops = {stop.label: stop for stop in picture.stops}
     [token] = stops["4"].tokens
-    assert (token.name, token.note, token.riders[0].name) == ("ann", "standard car 5/5", "bob")
+    assert (token.name, token.note, token.riders[0].name) == (
+        "ann",
+        "standard car · Build 5/5",
+        "bob",
+    )
     assert [way.label for way in stops["5"].ways] == ["Jump", "Swim"]
     assert draw(picture).startswith(b"\x89PNG")
