@@ -167,7 +167,7 @@ def _use_triggered_action(ctx: Ctx, sheet: Character, args: ActArgs) -> None:
 def _stand(ctx: Ctx, sheet: Character, args: ActArgs) -> None:
     """A pinned rider cannot stand. A mount that stands frees the rider under it."""
     if any(condition.detail == "pinned" for condition in sheet.conditions):
-        raise Refusal("cannot_act", who=sheet.name, condition=Text("detail.pinned"))
+        raise Refusal("acted.pinned", who=sheet.name)
     _require_condition(sheet, "prone")
     end(ctx, sheet, "prone")
     free_riders(ctx)

@@ -101,5 +101,8 @@ def release_grabs(ctx: Ctx, grabber: Character) -> None:
 
 def require_action(sheet: Character) -> None:
     """Refuses if a condition keeps the character from acting."""
+    if sheet.has("dead"):
+        raise Refusal("harm.already_dead", who=sheet.name)
     if hindrance := sheet.hindrance():
-        raise Refusal("cannot_act", who=sheet.name, condition=Text(f"condition.{hindrance}"))
+        cause = next(filter(sheet.has, ("dying", "disabled")), hindrance)
+        raise Refusal("cannot_act", who=sheet.name, condition=Text(f"condition.{cause}"))

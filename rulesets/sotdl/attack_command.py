@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rulesets.api import (
     AnyContext,
     Args,
+    AttackClause,
     Choice,
     Flag,
     FormulaSlot,
@@ -30,10 +31,12 @@ from rulesets.api import (
     Text,
     Vocabulary,
     Who,
+    WhoSlot,
     begin_acting,
     boosts_for,
     command,
-    did_you_mean,
+    is_free,
+    listed,
     make_all,
     name_key,
     spell,
@@ -169,12 +172,46 @@ def _weapon_names(sheet: Character, args: AttackArgs, carried: dict[str, Weapon]
     names = [name for name in (args.weapon, args.off_hand) if name]
     if not names and not args.manoeuvre and not args.attribute:
         if len(carried) != 1 or args.reason:
-            hint = did_you_mean(args.reason, [] if sheet.npc else carried)
-            raise Refusal("attack.no_means", who=sheet.name, hint=hint)
+            raise _means_wanted(sheet)
         names = list(carried)
     if "two_weapons" in args.situation and len(names) == 1:
         names += [name for name in carried if name not in names and not carried[name].cumbersome]
     return names
+
+
+def _means_wanted(sheet: Character) -> Refusal:
+    """Asks what the attack is made with. It lists no weapon that the table has not been shown."""
+    if sheet.npc:
+        return Refusal("attack.name_one", who=sheet.name)
+    names = [*weapons_of(sheet), *_attack_actions(sheet)]
+    known = [name for name in dict.fromkeys(names) if name not in sheet.unshown]
+    if not known:
+        return Refusal("attack.no_means", who=sheet.name, hint="")
+    return Refusal("attack.which", who=sheet.name, names=listed(known))
+
+
+def _attack_actions(sheet: Character) -> list[str]:
+    return [name for name, action in sheet.actions.items() if action.has(AttackClause)]
+
+
+def only_attack(ctx: Ctx, text: str) -> str | None:
+    """The action that `.atk` means when it names just a target, and the attacker has no weapon.
+
+    That is the attacker's one action with an attack, provided that using it costs nothing.
+    """
+    try:
+        target, named = WhoSlot().mentions(ctx, text)
+    except Refusal:
+        return None
+    attacker = named[0] if len(named) == 1 else None
+    if not named:
+        attacker = ctx.state.sheet_of(ctx.caller.id)
+    if not isinstance(attacker, Character) or not ctx.rights.controls(attacker):
+        return None
+    names = _attack_actions(attacker)
+    if weapons_of(attacker) or len(names) != 1 or not ctx.state.named(target.strip()):
+        return None
+    return names[0] if is_free(attacker.actions[names[0]]) else None
 
 
 def _plan_roll(

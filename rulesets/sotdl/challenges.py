@@ -104,9 +104,13 @@ class D20(Check[Character, Party], kw_only=True):
             for s in failing or self.sources
         ]
         notes += [] if failing else boost_notes(sheet, self.boosts)
-        if result.total is not None and result.total <= 0:
+        if self.leaves_outcome_to_gm() and result.total is not None and result.total <= 0:
             notes.append(Text("zero_or_less"))
         return aside(notes)
+
+    def leaves_outcome_to_gm(self) -> bool:
+        """Whether the GM says what a failure brings, and so needs to know of a dire one."""
+        return False
 
     def describe_without_size(self, ctx: Ctx, sheet: Character, result: Result) -> Part:
         """The result without its working, whose boons and banes would tell of an NPC's Size."""
@@ -150,6 +154,10 @@ class Challenge(D20, kw_only=True):
 
     forced: ClassVar[bool] = False
     """The rules call for it, so it is never a prepared act."""
+
+    def leaves_outcome_to_gm(self) -> bool:
+        """Only a bare challenge does. Each kind derived from it applies its own outcome."""
+        return type(self) is Challenge
 
 
 ChallengeT = TypeVar("ChallengeT", bound=Challenge)

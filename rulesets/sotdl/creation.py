@@ -65,7 +65,10 @@ def create(ctx: Ctx, args: CreateArgs) -> None:
     if row.chooses and not args.attribute:
         ctx.say("create.choose")
     if last and last.has("dead"):
+        sheet.gear.append(ctx.word("create.potion_name"))
         ctx.say("create.potion")
+    if not sheet.weapons:
+        ctx.say("create.equip")
 
 
 def _blank_sheet(ctx: Ctx, current: Character | None, name: str) -> Character:
@@ -82,10 +85,8 @@ def _roll_background(ctx: Ctx, sheet: Character) -> None:
     sheet.add(wealth.coin, ctx.cup.total(wealth.dice, 6))
     professions = [f"{ctx.word(f'table.{kind}')}·{roll_on(ctx, kind)[1]}" for kind in kinds]
     thing = roll_on(ctx, "things")[1]
-    sheet.notes |= {
-        ctx.word("note.professions"): "/".join(professions)[:MAX_LENGTH],
-        ctx.word("note.things"): thing[:MAX_LENGTH],
-    }
+    sheet.notes[ctx.word("note.professions")] = "/".join(professions)[:MAX_LENGTH]
+    _note_thing(ctx, sheet, thing)
     coins = shown(sheet, wealth.coin)
     lifestyle_name = Text(f"wealth.{lifestyle}")
     ctx.say(
@@ -108,6 +109,8 @@ def level(ctx: Ctx, args: LevelArgs) -> None:
         wanted = args.level or sheet["level"] + 1
         while sheet["level"] < wanted:
             _advance(ctx, sheet)
+    if any(not sheet.npc for sheet in args.who):
+        ctx.say("advance.enter")
 
 
 def _advance(ctx: Ctx, sheet: Character) -> None:
@@ -122,4 +125,13 @@ def _advance(ctx: Ctx, sheet: Character) -> None:
             sheet, "advance.health", n=sheet.add("health", TABLES.ancestries[sheet.ancestry].growth)
         )
     if grant.startswith("new_"):
-        ctx.reply.say_of(sheet, "advance.thing", thing=roll_on(ctx, "things")[1])
+        thing = roll_on(ctx, "things")[1]
+        _note_thing(ctx, sheet, thing)
+        ctx.reply.say_of(sheet, "advance.thing", thing=thing)
+
+
+def _note_thing(ctx: Ctx, sheet: Character, thing: str) -> None:
+    """Adds an interesting thing to the note that lists them."""
+    note = ctx.word("note.things")
+    things = filter(None, (sheet.notes.get(note), thing))
+    sheet.notes[note] = "/".join(things)[:MAX_LENGTH]

@@ -3,6 +3,7 @@
 from rulesets.api import (
     Affliction,
     Board,
+    Call,
     Condition,
     Cost,
     Damage,
@@ -85,6 +86,14 @@ class DemonLord(Game[Character, Party]):
 
     def roll_command(self, sheet: Character, key: str) -> str | None:
         return f"rc {key}" if key in ROLLED and not sheet.is_object else None
+
+    def redirect(self, ctx: Ctx, call: Call) -> Call:
+        redirected = super().redirect(ctx, call)
+        if redirected is not call or call.command.id != "attack":
+            return redirected
+        text = call.as_text(ctx)
+        action = attack_command.only_attack(ctx, text)
+        return Call(ctx.commands.by_id("do"), f"{action} {text}", call.hidden) if action else call
 
     def tidy_line(self, text: str) -> str:
         scores = self.lexicon.words("value", *ROLLED)

@@ -54,6 +54,8 @@ def heal(ctx: Ctx, sheet: Character, amount: int) -> None:
     healed = -sheet.add("damage", -amount)
     # How much an NPC could heal would tell of its Health.
     exact = Text("harm.healed", who=sheet.name, n=healed, left=sheet.health_left())
+    if not healed and not sheet["damage"]:
+        exact = Text("harm.unhurt", who=sheet.name)
     vague = Text("harm.healed_some", who=sheet.name, left=sheet.health_left())
     ctx.reply.page.lines.append(sheet.secret(exact, vague))
     follow_damage(ctx, sheet)

@@ -29,6 +29,7 @@ from rulesets.api import (
     dice,
     inflict,
     leave_waiting,
+    listed,
     pass_time,
     roll_amount,
     roll_and_apply,
@@ -98,13 +99,19 @@ def rest(ctx: Ctx, args: RestArgs) -> None:
         ctx.game.check_effect(ctx, sheet, Healing(1))
     for sheet in args.who:
         pass_time(ctx, Duration(minutes=60 * args.hours), [sheet], "resting")
-        if sheet.has("dead"):
-            continue
-        sheet.rested_on = ctx.state.day
-        sheet.may_take_quirk = True
-        for spell in sheet.spells.values():
-            spell.cast = 0
-        rates = 2 if args.hours == 24 else 1
+        if not sheet.has("dead"):
+            _recover(ctx, sheet, rates=2 if args.hours == 24 else 1)
+    if rested := [sheet.name for sheet in args.who if not sheet.has("dead")]:
+        ctx.say("rest.done", who=listed(rested), hours=args.hours)
+
+
+def _recover(ctx: Ctx, sheet: Character, rates: int) -> None:
+    """Gives what a rest gives, with so many times the healing rate."""
+    sheet.rested_on = ctx.state.day
+    sheet.may_take_quirk = True
+    for spell in sheet.spells.values():
+        spell.cast = 0
+    if sheet["damage"] or sheet.npc:  # Whether an NPC is hurt at all is the GMs' to know.
         apply(ctx, sheet, Healing(rates * sheet["healing_rate"]))
 
 

@@ -104,6 +104,8 @@ class Avoidance(Challenge, kw_only=True):
             sheet.put("damage", self.damage_before)
             sheet.conditions = self._conditions_without_the_failure(sheet)
             ctx.game.settle(ctx, sheet)
+            if self.saving.on_failure:
+                ctx.say("fortune.taken_back", who=sheet.name, left=sheet.health_left())
         apply_all(ctx, sheet, self.saving.on_success)
 
     def _conditions_without_the_failure(self, sheet: Character) -> list[Condition]:
