@@ -86,6 +86,15 @@ def _check_pools(sheet: Hero) -> None:
             raise Refusal("ability.short", pool=Text(f"pool.{pool}"), n=-left)
 
 
+def _raise(ctx: Ctx, sheet: Hero, ability: str, levels: int) -> None:
+    """Outside a fight, Stamina or Mana that is full stays so when its maximum grows."""
+    full = [key for key in ("stamina", "mana") if sheet.is_full(key)]
+    sheet.add(ability, levels)
+    if sheet.id not in ctx.state.fighters:
+        for resource in full:
+            sheet.put(resource, sheet[f"{resource}_max"])
+
+
 @command("ability spend", "ability")
 def spend(ctx: Ctx, args: SpendArgs) -> None:
     """Sets or raises the points spent on abilities. Only a reset lowers them."""
@@ -107,7 +116,7 @@ def spend(ctx: Ctx, args: SpendArgs) -> None:
             if points < before:
                 raise Refusal("ability.lower", name=entry.name)
             sheet.points[ability] = points
-            sheet.add(ability, points - before)
+            _raise(ctx, sheet, ability, points - before)
         _check_pools(sheet)
         _report(ctx, sheet)
 

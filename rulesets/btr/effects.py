@@ -3,6 +3,7 @@
 Implements attribute scaling (属性补正), and the order in which increases and decreases apply.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated, ClassVar, Self
 
@@ -12,11 +13,13 @@ from grammar.folding import fold
 from grammar.nodes import Brackets, Chain, Name
 from rulesets.api import (
     SHAPES,
+    AnyContext,
     Args,
     Boost,
     Check,
     Choice,
     Damage,
+    DamageWordsSlot,
     Flag,
     Formula,
     Harm,
@@ -30,15 +33,15 @@ from rulesets.api import (
     Options,
     Part,
     Planned,
-    ReasonSlot,
     Refusal,
     Result,
     Several,
+    Sheet,
     Step,
     Tagged,
     TargetSlot,
     Text,
-    Who,
+    WhoSlot,
     aside,
     boost_notes,
     boosted,
@@ -56,7 +59,7 @@ from rulesets.api import (
     spell_options,
     sum_of,
 )
-from rulesets.btr.hero import LASTING_FACTORS, SECONDARY, Ctx, Hero, Team
+from rulesets.btr.hero import LASTING_FACTORS, SECONDARY, SYNTAX, Ctx, Hero, Team
 from rulesets.btr.resources import Reduction, check_type, damage_type, resistance_to
 
 _OFFERED = 10
@@ -189,6 +192,28 @@ class Strike(Effect, kw_only=True):
             inflict(ctx, target, damage)
 
 
+class RollerSlot(WhoSlot):
+    """Who rolls. One who names a character that is not theirs is told how to aim at it."""
+
+    def mentions(self, ctx: AnyContext, text: str, *, skip: int = 0) -> tuple[str, list[Sheet]]:
+        """Leaves the mention in `对 @哥布林` in the text, since it is the target."""
+        aiming = ctx.game.lexicon.words("word", "target")
+        marks = SYNTAX.word_before_mention.finditer(fold(text), skip)
+        at = next((mark.end() for mark in marks if aiming.get(mark["word"])), None)
+        if at is None:
+            return super().mentions(ctx, text, skip=skip)
+        head, earlier = super().mentions(ctx, text[:at], skip=skip)
+        tail, later = super().mentions(ctx, text[at:], skip=1)
+        return f"{head} {tail}", earlier + later
+
+    def subjects(
+        self, ctx: AnyContext, mentioned: list[Sheet], bare: Sequence[str] = ()
+    ) -> list[Sheet]:
+        if len(mentioned) == 1 and not ctx.rights.controls(mentioned[0]):
+            raise Refusal("effects.aim_at", who=mentioned[0].name)
+        return super().subjects(ctx, mentioned, bare)
+
+
 class EffectArgs(Args, kw_only=True):
     formula: Formula
     kind: Annotated[str, Choice("kind")] = ""
@@ -199,8 +224,8 @@ class EffectArgs(Args, kw_only=True):
     reduction: Reduction = 0
     healing: Flag = False
     modifiers: Modifiers = Options()
-    reason: Annotated[str, ReasonSlot(("damage_type",), keeps_quotes=True)] = ""
-    who: Who[Hero]
+    reason: Annotated[str, DamageWordsSlot(("damage_type",))] = ""
+    who: Annotated[list[Hero], RollerSlot()]
 
 
 @check_command("effect", "effect", hidden=("effecth",))

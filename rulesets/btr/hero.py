@@ -100,6 +100,11 @@ class Hero(Sheet):
         if self.get("poise") == 0:
             yield "off_balance"
 
+    def is_full(self, resource: str) -> bool:
+        """False also for a resource that the sheet lacks."""
+        most = self.get(f"{resource}_max")
+        return most is not None and self.get(resource) == most
+
     def gauge(self, resource: str) -> Part:
         """A resource's name, value and maximum, marked secret for an NPC."""
         most = self.get(f"{resource}_max")

@@ -33,6 +33,7 @@ from rulesets.api import (
     apply,
     aside,
     command,
+    find_name,
     is_of_type,
     listed,
     only,
@@ -56,12 +57,24 @@ Reduction: TypeAlias = Annotated[int, _SUMMED]
 
 
 class PriceSlot(Tagged):
-    """A cost after its resource's name. With a plus sign it is a gain, and so negative."""
+    """A cost beside its resource's name. With a plus sign it is a gain, and so negative."""
 
     def read(self, line: Line, field: str) -> int | None:
         start = line.at
         price: int | None = super().read(line, field)
+        if price is None:
+            price = self._before_name(line, field)
         return -price if price and "+" in line.folded[start : line.at] else price
+
+    def _before_name(self, line: Line, field: str) -> int | None:
+        """Reads `30体力`, unless the name has a number of its own, as in `2 体力30`."""
+        start = line.at
+        found = line.take(SYNTAX.leading_price)
+        is_named = found and line.word(self.keywords(line.ctx.game.lexicon, field))
+        if found and is_named and (_is_at_a_leading_price(line) or not line.peek(SYNTAX.points)):
+            return int(found["digits"])
+        line.at = start
+        return None
 
     def merge(self, earlier: int, later: int) -> int:
         if earlier * later < 0:
@@ -70,6 +83,15 @@ class PriceSlot(Tagged):
 
 
 _PRICE = PriceSlot(Whole(0, 1_000_000), repeats=True)
+
+
+def _is_at_a_leading_price(line: Line) -> bool:
+    found = line.peek(SYNTAX.leading_price)
+    if not found:
+        return False
+    rest = line.folded[found.end() :].lstrip()
+    resources = line.ctx.game.lexicon.words("word", "stamina", "mana", "power")
+    return any(resources.prefixes(rest, 0))
 
 
 def _points(found: re.Match[str]) -> tuple[bool, int]:
@@ -138,6 +160,14 @@ def take_damage(ctx: Ctx, sheet: Hero, damage: Damage) -> None:
     if is_unresisted and any(map(resisted_type, sheet.values)):
         page = ctx.reply.for_gms if sheet.npc else ctx.reply.page
         page.lines += filter(None, [untyped_notice(ctx, sheet, damage)])
+
+
+def heal(ctx: Ctx, sheet: Hero, amount: int) -> None:
+    """Restores Health. Players read no amount for an NPC, since it would tell of its Health."""
+    regained = sheet.add("health", amount)
+    exact = Text("harm.healed", who=sheet.name, n=regained, left=sheet.health_left())
+    vague = Text("harm.healed_some", who=sheet.name, left=sheet.health_left())
+    ctx.reply.page.lines.append(sheet.secret(exact, vague))
 
 
 def resistance_to(sheet: Hero, damage: Damage) -> int | None:
@@ -257,6 +287,8 @@ def use(ctx: Ctx, args: UseArgs) -> None:
     sheet = only(args.who)
     typed = {"stamina": args.stamina, "mana": args.mana, "power": args.power}
     prices = {key: price for key, price in typed.items() if price}
+    if not prices and (name := find_name(sheet.actions, args.reason)):
+        raise Refusal("cost.is_an_action", name=name)
     if not prices:
         raise Mistyped("args.missing", what=Text("cost.what"))
     if any(map(ctx.game.lexicon.words("gaining").get, args.reason.split())):

@@ -119,7 +119,11 @@ def start(ctx: Ctx, args: StartArgs) -> None:
 
 def _save_against_flat_footed(ctx: Ctx, sheets: list[Hero], dc: int) -> None:
     for sheet in sheets:
-        if not ctx.state.is_foe(sheet) and not make(ctx, sheet, save(sheet, "reflex", dc)).passed:
+        if ctx.state.is_foe(sheet):
+            continue
+        check = save(sheet, "reflex", dc)
+        check.reason = ctx.word("word.flat_footed")
+        if not make(ctx, sheet, check).passed:
             add_condition(ctx, sheet, Condition("flat_footed"))
 
 
@@ -149,7 +153,7 @@ def swap(ctx: Ctx, args: SwapArgs) -> None:
 
 
 def keep_time(ctx: Ctx, sheet: Hero, moment: Moment) -> None:
-    """Shield fades as a turn begins. Stamina and Shield return as it ends."""
+    """Shield fades as a turn begins, and goes with the fight. A turn's end restores some."""
     has_turns = sheet.id in ctx.state.fighters and not sheet.has("down")
     match moment:
         case TurnStart() if has_turns and sheet["shield"] and not sheet.has("flat_footed"):
@@ -161,6 +165,7 @@ def keep_time(ctx: Ctx, sheet: Hero, moment: Moment) -> None:
         case FightEnd():
             report_ended(ctx, sheet, sheet.remove("flat_footed"))
             sheet.settled = False
+            sheet.values.pop("shield", None)
 
 
 def _recover(ctx: Ctx, sheet: Hero) -> None:
