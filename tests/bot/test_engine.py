@@ -55,7 +55,7 @@ def test_an_exception_discards_its_command_and_harms_no_other(tavern, monkeypatc
 def check_rolls_answer_and_changes_say_so(tavern):
     roll, change = tavern.say(".r1d20", d20=[7], id="once"), tavern.say(".st 力量60")
     assert (roll.status, roll.total) == ("ok", 7)
-    assert "没有存档" in roll.public
+    assert "没有存下来" in roll.public
     assert tavern.say(".r1d20", id="once").status == "duplicate"
     assert (change.status, change.values("ann")["str"]) == ("refused", 50)
     assert "没有保存" in change.public

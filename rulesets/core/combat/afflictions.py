@@ -68,7 +68,18 @@ def add_condition(ctx: AnyContext, sheet: Sheet, condition: Condition) -> None:
         condition.private = True
     sheet.conditions.append(condition)
     sheet.check_size()
-    ctx.say("aff.added", who=sheet.name, condition=describe(ctx, sheet, condition))
+    _report_added(ctx, sheet, describe(ctx, sheet, condition))
+
+
+def _report_added(ctx: AnyContext, sheet: Sheet, condition: Part) -> None:
+    """Says that the sheet gained the condition. Those that it gains in a row share one line."""
+    lines = ctx.reply.page.lines
+    match lines[-1:]:
+        case [Text(key="aff.added", values=said)] if said["who"] == sheet.name:
+            both = listed([said["condition"], condition])
+            lines[-1] = Text("aff.added", who=sheet.name, condition=both)
+        case _:
+            ctx.say("aff.added", who=sheet.name, condition=condition)
 
 
 def report_ended(ctx: AnyContext, sheet: Sheet, ended: Iterable[Condition]) -> None:

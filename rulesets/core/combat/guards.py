@@ -11,7 +11,7 @@ from rulesets.core.language.damage_types import bare_type
 from rulesets.core.language.lexicon import Lexicon
 from rulesets.core.model.effects import Damage
 from rulesets.core.model.sheet import Sheet
-from rulesets.core.replies.text import Mistyped, Part, Text, aside
+from rulesets.core.replies.text import Part, Refusal, Text, aside
 from rulesets.core.syntax.shapes import SHAPES
 
 
@@ -80,7 +80,7 @@ def refuse_an_unclear_type(ctx: AnyContext, text: str) -> None:
     """Refuses an `unclear_type` whoever is hit, so that the refusal tells of nobody's guards."""
     if found := unclear_type(ctx.game.lexicon, text):
         word, kind = (_as_typed(text, part) for part in found)
-        raise Mistyped("args.unclear_type", text=word, type=kind)
+        raise Refusal("args.unclear_type", text=word, type=kind)
 
 
 def _as_typed(text: str, folded: str) -> str:

@@ -40,4 +40,4 @@ async def test_an_evening_by_slash_commands_forms_and_taps(server):
     blow = await server.choose(ann, "攻击", "剑", "狼")
     assert "1减损" in blow.content
     assert "死亡" in blow.content
-    assert "解除：中毒" in (await slash(gm, "combat end")).content
+    assert "解除状态：中毒" in (await slash(gm, "combat end")).content

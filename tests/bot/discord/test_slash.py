@@ -36,7 +36,7 @@ async def test_a_gm_adds_a_condition_that_bites_outlives_a_restart_and_expires(s
     assert "**10** **成功**（中毒 1减损）" in (await server.say(server.ann, ".rc 力量")).content
     await gm.slash(channel, "round")
     assert "中毒（蛇咬、本轮）" in (await gm.slash(channel, "condition list")).response.content
-    assert "解除：中毒" in (await gm.slash(channel, "round")).response.content
+    assert "解除状态：中毒" in (await gm.slash(channel, "round")).response.content
 
 
 async def test_a_player_cannot_afflict_another_nor_see_an_npcs_numbers(server):

@@ -11,7 +11,7 @@ def test_an_import_names_the_logs_that_it_skips(tavern):
     tavern.channel = "well"
     tavern.play("gm> .gm", "gm> .log new 序章", "gm> .log end")
     said = tavern.say("gm> .table import", file=file).public
-    assert ("1 份记录" in said, "没有导入：序章。" in said) == (True, True)
+    assert ("1 份日志" in said, "没有导入：序章。" in said) == (True, True)
     tavern.channel = "cellar"
     assert "没有导入" not in tavern.say("gm> .table import", file=file).public
 
@@ -36,7 +36,7 @@ def test_a_skipped_log_comes_in_as_the_reply_advises(tavern):
     assert (".log del" in said, "再次替换" in said) == (True, True)
     tavern.play("gm> .log get 序章", "gm> .log del 序章")
     said = tavern.say("gm> .table import", file=file).public
-    assert ("1 份记录" in said, ".log del" in said) == (True, False)
+    assert ("1 份日志" in said, ".log del" in said) == (True, False)
 
 
 def test_an_import_counts_what_it_replaced_and_those_off_stage_in_private(tavern):
