@@ -45,6 +45,8 @@ _SELF_EXPLAINED = (
     "repeat_inside",
 )
 """The faults of notation whose refusals hold an example already."""
+_REMEDIES = ("hint", "likely", "keyword")
+"""The placeholders in which a refusal says what to type instead."""
 RendererOf: TypeAlias = Callable[[EngineContext], Renderer]
 """Gives the renderer with a table's settings as a command has left them."""
 log = logging.getLogger(__name__)
@@ -53,7 +55,9 @@ log = logging.getLogger(__name__)
 def _needs_example(error: Exception) -> bool:
     if isinstance(error, NotationError):
         return error.cause not in _SELF_EXPLAINED
-    return isinstance(error, Mistyped)
+    if not isinstance(error, Mistyped):
+        return False
+    return not any(error.text.values.get(name) for name in _REMEDIES)
 
 
 def _needs_own_belongings(ctx: EngineContext, command: Command) -> bool:

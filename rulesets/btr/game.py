@@ -54,9 +54,6 @@ class BtR(Game[Hero, Team]):
     def take_damage(self, ctx: Ctx, sheet: Hero, damage: Damage) -> None:
         resources.take_damage(ctx, sheet, damage)
 
-    def heal(self, ctx: Ctx, sheet: Hero, healing: Healing) -> None:
-        resources.heal(ctx, sheet, healing.amount)
-
     def spell_damage(self, ctx: Ctx, damage: Damage) -> str | None:
         return resources.spell_damage(ctx, damage)
 

@@ -162,14 +162,6 @@ def take_damage(ctx: Ctx, sheet: Hero, damage: Damage) -> None:
         page.lines += filter(None, [untyped_notice(ctx, sheet, damage)])
 
 
-def heal(ctx: Ctx, sheet: Hero, amount: int) -> None:
-    """Restores Health. Players read no amount for an NPC, since it would tell of its Health."""
-    regained = sheet.add("health", amount)
-    exact = Text("harm.healed", who=sheet.name, n=regained, left=sheet.health_left())
-    vague = Text("harm.healed_some", who=sheet.name, left=sheet.health_left())
-    ctx.reply.page.lines.append(sheet.secret(exact, vague))
-
-
 def resistance_to(sheet: Hero, damage: Damage) -> int | None:
     """The best resistance to the damage's type, such as `火焰抗性` or `fire resistance`.
 

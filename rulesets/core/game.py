@@ -24,7 +24,7 @@ from rulesets.core.model.sheet import Sheet, SheetT
 from rulesets.core.model.state import State, StateT
 from rulesets.core.released_hooks import ReleasedHooks
 from rulesets.core.replies.reply import Offer
-from rulesets.core.replies.text import Part, aside
+from rulesets.core.replies.text import Part, Text, aside
 from rulesets.core.rolls.check import Check
 from rulesets.core.syntax.command import Command
 from rulesets.core.syntax.dispatch import Call
@@ -158,8 +158,10 @@ class Game(ReleasedHooks[SheetT, StateT]):
 
     def heal(self, ctx: Context[StateT], sheet: SheetT, healing: Healing) -> None:
         """Applies healing, and reports it. Players are not told how much an NPC regained."""
-        healed = sheet.secret(sheet.add(sheet.HEALTH[0], healing.amount), healing.amount)
-        ctx.say("harm.healed", who=sheet.name, n=healed, left=sheet.health_left())
+        regained = sheet.add(sheet.HEALTH[0], healing.amount)
+        exact = Text("harm.healed", who=sheet.name, n=regained, left=sheet.health_left())
+        vague = Text("harm.healed_some", who=sheet.name, left=sheet.health_left())
+        ctx.reply.page.lines.append(sheet.secret(exact, vague))
 
     def spell_damage(self, ctx: Context[StateT], damage: Damage) -> str | None:
         """The command that deals exactly this damage, or None if no command can say it."""

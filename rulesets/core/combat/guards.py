@@ -163,7 +163,8 @@ def untyped_notice(ctx: AnyContext, sheet: Sheet, damage: Damage) -> Part:
     """For a sheet that has some guard: says that the blow's words were taken for no type."""
     words = SHAPES.name.findall(SHAPES.quoted.sub(" ", fold(damage.type)))
     lexicon = ctx.game.lexicon
-    if not words or any(type_named(lexicon, w) or lexicon.words("kind").get(w) for w in words):
+    kinds = [*lexicon.ids("damage_type"), *lexicon.ids("kind")]
+    if not words or any(is_of_type(lexicon, damage.type, kind) for kind in kinds):
         return ""
     return Text("guard.no_type", who=sheet.name, text=damage.type)
 

@@ -45,6 +45,8 @@ async def prepare(ctx: AnyContext, args: AddArgs) -> None:
         sheets = create_npcs(ctx, args.name, args.count, off_stage=True)
     if sheets is not known:
         say_prepared(ctx, sheets)
+    if not args.values and not any(sheet.values for sheet in sheets):
+        ctx.say("stage.blank", who=sheets[0].name)
     fill_npcs(ctx, sheets, args.values)
 
 
