@@ -4,6 +4,7 @@ from typing import Annotated, cast
 
 from msgspec.structs import replace
 
+from grammar.nodes import Name
 from rulesets.api import (
     Args,
     Choice,
@@ -21,6 +22,8 @@ from rulesets.api import (
     Who,
     Whole,
     command,
+    dot_command,
+    find_name,
     heed_sight,
     land_hit,
     only,
@@ -169,6 +172,7 @@ def attack_with(ctx: Ctx, args: AtkArgs) -> None:
 def hit(ctx: Ctx, args: HitArgs) -> None:
     """Deals damage to a target. A skill, if one is named, must first pass an unopposed roll."""
     sheet = only(args.who)
+    _refuse_an_attack_as_damage(ctx, sheet, args)
     if args.skill:
         how = AttackArgs(
             skill=args.skill, bonus=args.bonus, difficulty=args.difficulty, defence="no_defence"
@@ -181,6 +185,16 @@ def hit(ctx: Ctx, args: HitArgs) -> None:
     plan_damage(ctx, sheet, args.amount, args.target)
     armour = args.target["armor"] + vehicle_armour(ctx.state, args.target, sheet)
     strike(ctx, sheet, args.target, args.amount, armour)
+
+
+def _refuse_an_attack_as_damage(ctx: Ctx, sheet: Investigator, args: HitArgs) -> None:
+    """A stat block's attack is also a skill, whose percentage must not be dealt as damage."""
+    if not isinstance(args.amount, Name) or ctx.names.formula_key(sheet, args.amount.text):
+        return
+    name = args.amount.text
+    if find_name([*sheet.actions, *(weapon.name for weapon in sheet.arms.weapons)], name):
+        meant = dot_command(f"atk {args.target.name} {name} @{sheet.name}")
+        raise Refusal("attack.not_damage", name=name, command=meant)
 
 
 def strike(ctx: Ctx, sheet: Investigator, target: Investigator, formula: Node, armour: int) -> None:

@@ -8,12 +8,24 @@ from rulesets.coc.rulebook import FIGHTING
 
 
 def oppose(
+    ctx: Ctx, first: tuple[Investigator, Final], second: tuple[Investigator, Final]
+) -> tuple[Investigator, Result] | None:
+    """`roll_off`, with a line that says who won."""
+    won, is_drawn = roll_off(ctx, first, second)
+    if won:
+        ctx.say("opposed.winner", who=won[0].name)
+    else:
+        ctx.say("opposed.tie" if is_drawn else "opposed.neither")
+    return won
+
+
+def roll_off(
     ctx: Ctx,
     first: tuple[Investigator, Final],
     second: tuple[Investigator, Final],
     tie: int | None = None,
-) -> tuple[Investigator, Result] | None:
-    """Makes both rolls, and returns the winner, if there is one, with their result.
+) -> tuple[tuple[Investigator, Result] | None, bool]:
+    """Makes both rolls. Returns any winner with their result, and whether two successes drew.
 
     Equal levels go to the first if `tie` is positive, and to the second if it is negative. By
     default the skills decide.
@@ -24,12 +36,10 @@ def oppose(
     ours, theirs = (RANKS.index(result.outcome or "failure") for result in results)
     lead = ours - theirs or tie or _break_tie(first[1], second[1])
     if not lead or not any(result.passed for result in results):
-        ctx.say("opposed.tie" if results[0].passed else "opposed.neither")
-        return None
+        return None, bool(results[0].passed)
     winner, winning = first if lead > 0 else second
-    ctx.say("opposed.winner", who=winner.name)
     winning.tick(ctx, winner)
-    return winner, results[0 if lead > 0 else 1]
+    return (winner, results[0 if lead > 0 else 1]), False
 
 
 def _break_tie(attack: Final, defence: Final) -> int:

@@ -7,7 +7,7 @@ auto, ammunition and malfunctions.
 from collections.abc import Callable
 from typing import NamedTuple, get_args
 
-from rulesets.api import Refusal, Result, make
+from rulesets.api import Offer, Refusal, Result, Text, make
 from rulesets.coc.armoury import named
 from rulesets.coc.arms import Attack, Weapon
 from rulesets.coc.hits import (
@@ -71,6 +71,9 @@ def shoot(ctx: Ctx, attack: Attack, on_hit: Callable[[str], None] | None = None)
             gun.loaded -= bullets
     if gun:
         ctx.reply.tell_controller(attacker, "weapon.left", weapon=gun.name, n=gun.loaded)
+    if gun and not gun.loaded and not attacker.npc:
+        label = Text("button.reload", weapon=gun.name)
+        ctx.reply.page.offers.append(Offer(label, f"reload {gun.name} {attacker.ref}"))
     return results
 
 

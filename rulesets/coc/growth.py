@@ -58,8 +58,12 @@ class NicknameArgs(Args):
 
 @command("rollup", "coc", "coc7")
 def roll_up(ctx: Ctx, args: RollUpArgs) -> None:
-    """Rolls sets of characteristics, and keeps them for their roller to take."""
+    """Rolls sets of characteristics, and keeps them for their roller to take.
+
+    A person's first sets come with a button that rolls as many for whoever taps it.
+    """
     roller = ctx.state.rollers.setdefault(ctx.caller.id, Roller())
+    is_their_first = not roller.count
     for _ in range(args.count):
         roller.count += 1
         ctx.state.last_set += 1
@@ -70,6 +74,8 @@ def roll_up(ctx: Ctx, args: RollUpArgs) -> None:
         take = Offer(Text("make.take", n=number), f"make take {number}", reusable=True)
         ctx.reply.page.offers.append(take)
     del roller.sets[:-_SETS_KEPT]
+    if is_their_first:
+        ctx.reply.page.offers.append(Offer(Text("make.roll_too"), f"coc {args.count}", each=True))
 
 
 def _set_text(scores: dict[str, int]) -> Text:
@@ -92,6 +98,9 @@ def roll_characteristic(ctx: Ctx, key: str) -> int:
 @command("grow", "en")
 def grow(ctx: Ctx, args: GrowArgs) -> None:
     """Makes an improvement roll for each skill named, or else for each that is ticked."""
+    for sheet in args.who:
+        if sheet.has("dead"):
+            raise Refusal("wounds.dead", who=sheet.name)
     for sheet in args.who:
         skills = args.skill or [Asked(key) for key in sheet.ticks]
         if not skills and len(args.who) == 1:

@@ -43,8 +43,9 @@ class Blow(Final, kw_only=True):
     def title(self, sheet: Investigator) -> Part:
         riders = self.attack.riders
         name = riders.name if riders else self.attack.weapon.name
-        details = [self.skill_title(sheet), *map(Text, self.causes)]
-        return spaced(name, aside(details)) if name else spaced(details[0], aside(details[1:]))
+        if not name or name == self.attack.weapon.skill:
+            return super().title(sheet)
+        return spaced(name, aside([self.skill_title(sheet), *map(Text, self.causes)]))
 
     def reveals_npc(self, ctx: Ctx, sheet: Investigator) -> bool:
         """Build counts in a shot or a manoeuvre, and attacks per round after a defence."""

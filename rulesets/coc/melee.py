@@ -7,10 +7,10 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from rulesets.api import Offer, Text, make, name_key, spaced
+from rulesets.api import Offer, Result, Text, make, name_key, spaced
 from rulesets.coc.armoury import is_melee
 from rulesets.coc.arms import Attack, Defence, Threat
-from rulesets.coc.contests import oppose
+from rulesets.coc.contests import oppose, roll_off
 from rulesets.coc.declaring import usual_attack
 from rulesets.coc.hits import (
     Blow,
@@ -94,8 +94,7 @@ def exchange(
     if not attack.has_waited:
         note_attack(ctx, attacker)
     if defence:
-        tie = 1 if counter else None  # Fighting back loses a tie, whatever the two fight with.
-        won = oppose(ctx, (attacker, check), (target, defence), tie)
+        won = _meet(ctx, check, defence, fights_back=bool(counter))
         count_defence(ctx, attack)
     else:
         result = make(ctx, attacker, check)
@@ -111,6 +110,27 @@ def exchange(
     elif counter:
         land(ctx, counter, result)
     return winner
+
+
+def _meet(
+    ctx: Ctx, check: Blow, defence: Final, *, fights_back: bool
+) -> tuple[Investigator, Result] | None:
+    """Rolls both sides and says how it went, unless the damage or the manoeuvre will tell."""
+    attack = check.attack
+    attacker, target = sides(ctx, attack)
+    if not fights_back and defence.skills[0][0] != "dodge":
+        return oppose(ctx, (attacker, check), (target, defence))
+    tie = 1 if fights_back else None  # Fighting back loses a tie, whatever the two fight with.
+    won, _ = roll_off(ctx, (attacker, check), (target, defence), tie)
+    if not won and fights_back:
+        ctx.say("attack.both_miss")
+    elif not won:
+        ctx.say("attack.missed", who=attacker.name)
+    elif won[0] is target:
+        ctx.say("attack.countered" if fights_back else "attack.dodged", who=target.name)
+    elif not (attack.damage or attack.is_manoeuvre):
+        ctx.say("attack.landed", who=attacker.name)
+    return won
 
 
 def _attacks_a_round(ctx: Ctx, sheet: Investigator) -> int:

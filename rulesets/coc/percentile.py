@@ -76,7 +76,7 @@ class Percent(Check[Investigator, Case], kw_only=True):
         return "≤" + "&".join(map(str, self.needs()))
 
     def describe(self, ctx: Ctx, sheet: Investigator, result: Result) -> Part:
-        """`D100=34/60 成功`, as the other bots have it."""
+        """`D100=34/60 成功`, as the other bots have it. An NPC's skill is left out."""
         roll = result.total or 0
         against = "" if self.difficulty == "critical" else "/" + "&".join(map(str, self.needs()))
         notes: list[Part] = []
@@ -88,12 +88,9 @@ class Percent(Check[Investigator, Case], kw_only=True):
             each = zip(self.skills, self.levels(roll), strict=True)
             notes += [spaced(sheet.label(key), Text(f"outcome.{got}")) for (key, _), got in each]
         outcome = Text(f"outcome.{result.outcome}")
-        return Text(
-            "check.result",
-            roll=roll,
-            against=sheet.secret(against),
-            outcome=outcome,
-            notes=aside(notes),
+        return sheet.secret(
+            Text("check.result", roll=roll, against=against, outcome=outcome, notes=aside(notes)),
+            Text("check.veiled", roll=roll, outcome=outcome, notes=aside(notes)),
         )
 
     def by(self, ctx: Ctx, sheet: Investigator, target: Investigator | None = None) -> Self:

@@ -16,6 +16,7 @@ from rulesets.api import (
     Healing,
     Line,
     Mistyped,
+    Offer,
     Reason,
     Refusal,
     Target,
@@ -24,6 +25,7 @@ from rulesets.api import (
     Whole,
     add_condition,
     command,
+    dot_command,
     heed_sight,
     inflict,
     make,
@@ -67,12 +69,37 @@ def wound(ctx: Ctx, sheet: Investigator, damage: Damage) -> None:
         _collapse(ctx, sheet, was_conscious=was_conscious)
     elif major and not sheet.has("unconscious"):
         sheet.owes.append("con")
-        ctx.reply.suggest(
-            "wounds.stay_conscious",
-            f"ra {ctx.word('value.con')}",
-            sheet,
-            Text("button.check", who=sheet.name, name=sheet.label("con")),
-        )
+        ctx.reply.suggest("wounds.stay_conscious", _con_roll(ctx), sheet, _con_label(sheet))
+
+
+def _con_roll(ctx: Ctx) -> str:
+    return f"ra {ctx.word('value.con')}"
+
+
+def _con_label(sheet: Investigator) -> Text:
+    return Text("button.check", who=sheet.name, name=sheet.label("con"))
+
+
+def _excuse_from_con(ctx: Ctx, sheet: Investigator) -> None:
+    """Drops the CON roll to stay conscious, and any call for it earlier in this reply."""
+    sheet.owes = [owed for owed in sheet.owes if owed != "con"]
+    typed = dot_command(f"{_con_roll(ctx)} @{sheet.name}")
+    call = Text("wounds.stay_conscious", who=sheet.name, command=typed)
+    page = ctx.reply.page
+    page.lines[:] = [line for line in page.lines if line != call]
+    page.offers[:] = [offer for offer in page.offers if offer.label != _con_label(sheet)]
+
+
+def _offer_aid(ctx: Ctx, patient: Investigator, skill: str) -> None:
+    """A button with which anybody treats a dying investigator, by their own skill."""
+    if patient.npc:
+        return
+    label = Text("button.aid", who=patient.name, skill=patient.label(skill))
+    ctx.reply.page.offers.append(Offer(label, _aid_command(patient, skill), reusable=True))
+
+
+def _aid_command(patient: Investigator, skill: str) -> str:
+    return f"aid #{patient.id} {skill}"
 
 
 def _tell_of_armour(ctx: Ctx, sheet: Investigator, damage: Damage, taken: int) -> None:
@@ -84,16 +111,18 @@ def _tell_of_armour(ctx: Ctx, sheet: Investigator, damage: Damage, taken: int) -
 
 def _collapse(ctx: Ctx, sheet: Investigator, *, was_conscious: bool) -> None:
     """At 0 HP a character is unconscious, and dying if they have a major wound."""
-    sheet.owes = [owed for owed in sheet.owes if owed != "con"]
+    _excuse_from_con(ctx, sheet)
     if not sheet.has("major_wound"):
         if was_conscious:
             ctx.say("aff.added", who=sheet.name, condition=Text("condition.unconscious"))
     elif not sheet.has("dying"):
         start_dying(sheet)
         add_condition(ctx, sheet, Condition("dying"))
+        _offer_aid(ctx, sheet, "first_aid")
     elif sheet.care.stable:
         start_dying(sheet)
         ctx.say("recovery.relapse", who=sheet.name)
+        _offer_aid(ctx, sheet, "first_aid")
 
 
 def start_dying(sheet: Investigator) -> None:
@@ -106,7 +135,10 @@ def start_dying(sheet: Investigator) -> None:
 def die(ctx: Ctx, sheet: Investigator) -> None:
     sheet.remove("dying", "unconscious", "prone")
     sheet.conditions.append(Condition("dead"))
+    _excuse_from_con(ctx, sheet)
     sheet.owes = []
+    offers = ctx.reply.page.offers
+    offers[:] = [offer for offer in offers if offer.command != _aid_command(sheet, "first_aid")]
     ctx.say("wounds.dies", who=sheet.name)
 
 
@@ -278,3 +310,4 @@ def _stabilise(ctx: Ctx, patient: Investigator) -> None:
     patient.care.just_fell = False
     patient.care.hp_minutes = 0
     ctx.say("aid.stabilised", who=patient.name)
+    _offer_aid(ctx, patient, "medicine")

@@ -4,9 +4,10 @@ from typing import TypeAlias
 
 from rulesets.api import Offer, Part, Text, spaced
 from rulesets.coc.chase.course import describe
-from rulesets.coc.chase.runners import rivals_level_with, runner_of, the_chase
-from rulesets.coc.chase.sight import in_sight, known_ways
+from rulesets.coc.chase.runners import movers, rivals_level_with, runner_of, the_chase
+from rulesets.coc.chase.sight import in_sight, is_in_view, known_ways
 from rulesets.coc.chase.state import Runner
+from rulesets.coc.declaring import usual_shot
 from rulesets.coc.investigator import Ctx, Investigator
 
 _LONGEST_MOVE = 5
@@ -23,13 +24,15 @@ def chase_menu(ctx: Ctx, sheet: Investigator) -> list[Offer]:
     if runner.driver:
         choices["assist"] = Text("verb.assist")
         choices["drive"] = Text("verb.drive")
+        if not (runner.acted or runner.overdrawn):
+            choices |= _shots(ctx, sheet)
     elif not runner.in_the_running:
         choices["mode foot"] = Text("mode.foot")
     else:
         choices |= _other_routes(ctx, runner)
         if runner.actions:
             choices |= _moves(runner) | _ways_ahead(ctx, runner) | _speeds(runner)
-            choices |= _attacks(ctx, sheet)
+            choices |= _attacks(ctx, sheet) | _shots(ctx, sheet)
         if runner.actions and runner.side == "quarry" and not runner.hid:
             choices["hide"] = Text("verb.hide")
         if runner.actions and runner.position:
@@ -74,6 +77,17 @@ def _speeds(runner: Runner) -> Choices:
     if not runner.vehicle:
         return {}
     return {f"gas {n}": spaced(Text("verb.gas"), n) for n in range(2, _LONGEST_MOVE + 1)}
+
+
+def _shots(ctx: Ctx, sheet: Investigator) -> Choices:
+    """At each of the other side's movers in view on this route, for one who has a firearm."""
+    runner = runner_of(sheet)
+    rivals = movers(ctx, runner.route, "pursuer" if runner.side == "quarry" else "quarry")
+    return {
+        f"shoot #{rival.id}": Text("track.shoot", who=rival.name)
+        for rival in rivals
+        if is_in_view(ctx, rival) and not rival.has("dead") and usual_shot(ctx, sheet, rival)
+    }
 
 
 def _attacks(ctx: Ctx, sheet: Investigator) -> Choices:

@@ -36,7 +36,7 @@ def fit_to_the_chase(ctx: Ctx, attack: Attack, *, moving: bool = False) -> None:
 def pay_for_attack(sheet: Investigator, *, moving: bool) -> None:
     """It costs an action. A shot on the move is free, once a round."""
     runner = runner_of(sheet)
-    if moving and runner.acted:
+    if moving and runner.acted and not runner.driver:
         raise Refusal("conflict.has_fired", who=sheet.name)
     runners.spend(sheet, 0 if moving else 1)
     runner.acted = runner.acted or moving

@@ -169,9 +169,12 @@ def roll_speed(ctx: Ctx, sheet: Investigator, mov: int, aptitude: str = "") -> N
 
 
 def speed_text(ctx: Ctx, sheet: Investigator) -> Part:
+    """MOV, and what the speed roll did to it. Players learn only the latter of an NPC."""
     runner = runner_of(sheet)
-    change = f"{runner.luck:+}" if runner.luck else "±0"
-    return sheet.secret(f"MOV {runner.mov} ({change})", f"MOV {change}")
+    if not runner.luck:
+        return sheet.secret(Text("pace.mov", n=runner.mov), Text("pace.usual"))
+    change = Text("pace.faster" if runner.luck > 0 else "pace.slower")
+    return sheet.secret(Text("pace.changed", n=runner.mov, change=change), change)
 
 
 def allowance(chase: Chase, runner: Runner) -> int:

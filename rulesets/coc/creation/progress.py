@@ -39,7 +39,7 @@ def lead_on(ctx: Ctx, sheet: Investigator, draft: Draft, said: Part, *more: Part
     following = next(step for step, is_taken in steps.items() if not is_taken)
     ctx.say("make.heading", who=sheet.name, text=said)
     ctx.reply.page.lines += [*more, *warnings(sheet, draft)]
-    ctx.say("make.next", step=step_name(following), command=_typed(ctx, following))
+    ctx.say("make.then", command=_typed(ctx, following))
     labels = {following: Text("make.next_button", step=step_name(following))}
     labels |= {step: step_name(step) for step, is_taken in steps.items() if is_taken}
     for step, label in labels.items():
