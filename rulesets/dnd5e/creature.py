@@ -214,7 +214,8 @@ class Creature(Sheet):
         value = self.get(key)
         if key not in self.STATS or value is None:
             return None
-        total = f"[{value}]" if self.lent(key) else ""
+        in_force = self.ceiling(key) if key == "hp_max" else value
+        total = f"[{in_force}]" if self.lent(key) or in_force != value else ""
         if key in BONUSES:
             total = "" if self._is_printed(key) else f"[{value:+}]"
         figures = f":{value}" if key in MODIFIERS else self._own_part(key) + total

@@ -17,8 +17,11 @@ from rulesets.api import (
     Part,
     Riders,
     Saving,
+    Text,
     is_of_type,
     read_part,
+    roll_for,
+    spaced,
     spell,
 )
 from rulesets.dnd5e import slots
@@ -35,6 +38,7 @@ from rulesets.dnd5e.circumstances import COVERS
 from rulesets.dnd5e.conditions import WHILE_GRAPPLED
 from rulesets.dnd5e.creature import SYNTAX, UNPOISONABLE, Campaign, Creature, Ctx
 from rulesets.dnd5e.d20 import Adjustment
+from rulesets.dnd5e.damage_words import type_labels
 from rulesets.dnd5e.magic import as_one_blow, made_magical
 from rulesets.dnd5e.saves import SaveArgs, ability_of
 
@@ -115,11 +119,12 @@ class Features(ActionRules[Creature, Campaign]):
         return [replace(harm, type=harm.type or harms[0].type) for harm in harms]
 
     def roll_damage(self, ctx: Ctx, user: Creature, harm: Harm, hit: Hit | None) -> Damage:
-        if not hit or not hit.critical:
-            return super().roll_damage(ctx, user, harm, hit)
-        formula = spell(twice_the_dice(ctx.parse(harm.formula), ctx.names.lookup(user)))
-        blow = super().roll_damage(ctx, user, replace(harm, formula=formula), hit)
-        return replace(blow, critical=True)
+        critical = bool(hit and hit.critical)
+        formula = harm.formula
+        if critical:
+            formula = spell(twice_the_dice(ctx.parse(formula), ctx.names.lookup(user)))
+        what = spaced(Text("harm.damage"), *type_labels(ctx, harm.type))
+        return Damage(roll_for(ctx, user, formula, what), harm.type, critical=critical)
 
     def covers(self, ctx: Ctx, guard: Guard, damage: Damage) -> bool:
         """A guard may be against `all` damage, or only against what is `nonmagical`."""

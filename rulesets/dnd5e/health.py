@@ -30,12 +30,12 @@ from rulesets.api import (
     roll_and_apply,
     spaced,
     spell,
-    type_and_reason,
 )
 from rulesets.dnd5e.attacks import critical_formula
 from rulesets.dnd5e.checks import AbilityTest, saving_throw
 from rulesets.dnd5e.creature import DEATH_SAVES, FATAL_EXHAUSTION, Creature, Ctx
 from rulesets.dnd5e.d20 import Adjustment
+from rulesets.dnd5e.damage_words import type_labels, types_and_reason
 from rulesets.dnd5e.death_notes import recall_death_notes
 
 _LEAST_DC = 10
@@ -70,7 +70,7 @@ def take_damage(ctx: Ctx, sheet: Creature, damage: Damage) -> None:
     told = sheet.secret(amount, amount if damage.unguarded is None else damage.unguarded)
     critical = Text("clause_word.critical") if damage.critical else ""
     shielded = sheet.secret(Text("harm.absorbed", n=absorbed)) if absorbed else ""
-    notes = aside([ctx.type_label(damage.type), critical, shielded])
+    notes = aside([*type_labels(ctx, damage.type), critical, shielded])
     ctx.say("harm.taken", who=sheet.name, n=told, notes=notes, left=sheet.health_left())
     if sheet.npc and damage.unguarded is not None:
         ctx.reply.tell_controller(sheet, "harm.really", n=amount, left=sheet.health_text())
@@ -202,7 +202,7 @@ def damage(ctx: Ctx, args: DamageArgs) -> None:
     if args.critical:
         roller = ctx.state.sheet_of(ctx.caller.id) or args.who[0]
         formula = critical_formula(ctx, roller, formula)
-    kind, reason = type_and_reason(ctx, args.damage_type, args.who)
+    kind, reason = types_and_reason(ctx, args.damage_type, args.who)
 
     def blow(amount: int) -> Damage:
         return Damage(amount, kind, args.half, critical=args.critical, unshielded=args.over)

@@ -1,5 +1,6 @@
 """Short and long rests, and Hit Dice."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from rulesets.api import (
@@ -7,6 +8,7 @@ from rulesets.api import (
     Duration,
     Healing,
     Line,
+    Offer,
     Part,
     Refusal,
     Revealing,
@@ -28,6 +30,7 @@ from rulesets.dnd5e.creature import ABILITIES, SYNTAX, Creature, Ctx
 
 _SHORT = Duration(minutes=60)
 _LONG = Duration(minutes=8 * 60)
+_MOST_OFFERED_DICE = 4
 
 
 class HitDiceSlot(Slot):
@@ -63,6 +66,38 @@ def _hit_dice(sheet: Creature) -> Part:
     return Text("rest.hit_dice", left=sheet["hit_dice"], most=sheet["hit_dice_max"])
 
 
+def _companions(ctx: Ctx, resting: Sequence[Creature]) -> list[Creature]:
+    """The other characters who could rest now. NPCs who rest have none."""
+    if any(sheet.npc for sheet in resting):
+        return []
+    others = (sheet for sheet in ctx.state.sheets if not sheet.npc and sheet not in resting)
+    return [sheet for sheet in others if sheet.get("hp") and not sheet.has("dead")]
+
+
+def _is_hurt(sheet: Creature) -> bool:
+    return sheet["hp"] < (sheet.ceiling("hp_max") or 0)
+
+
+def _is_worn(sheet: Creature) -> bool:
+    has_cast = any(left < most for left, most in sheet.slots().values())
+    has_spent_dice = sheet["hit_dice"] < sheet["hit_dice_max"]
+    return _is_hurt(sheet) or has_cast or has_spent_dice or sheet.exhaustion > 0
+
+
+def _offer_rest(ctx: Ctx, label: Part, rest: str) -> None:
+    """Everyone may take one of a reply's rests."""
+    ctx.reply.page.offers.append(Offer(label, rest, group="rest", each=True))
+
+
+def _offer_short_rests(ctx: Ctx, resting: Sequence[Creature]) -> None:
+    dice = [sheet["hit_dice"] for sheet in _companions(ctx, resting) if _is_hurt(sheet)]
+    if not dice:
+        return
+    _offer_rest(ctx, Text("button.short_rest"), "shortrest")
+    for count in range(1, min(max(dice), _MOST_OFFERED_DICE) + 1):
+        _offer_rest(ctx, Text("button.hit_dice", n=count), f"shortrest {count}")
+
+
 @command("shortrest", "shortrest")
 def short_rest(ctx: Ctx, args: ShortArgs) -> None:
     count, sides = args.hit_dice
@@ -79,6 +114,7 @@ def short_rest(ctx: Ctx, args: ShortArgs) -> None:
         pass_time(ctx, _SHORT, [sheet], "pausing")
         if count and not sheet.has("dead"):
             _spend_hit_dice(ctx, sheet, count, sides or sheet["hit_die"])
+    _offer_short_rests(ctx, args.who)
 
 
 def _spend_hit_dice(ctx: Ctx, sheet: Creature, count: int, sides: int) -> None:
@@ -91,7 +127,8 @@ def _spend_hit_dice(ctx: Ctx, sheet: Creature, count: int, sides: int) -> None:
     else:
         formula = f"{count}d{sides}{count * modifier:+}".removesuffix("+0")
     sheet.add("hit_dice", -count)
-    apply(ctx, sheet, Healing(roll_for(ctx, sheet, formula, _hit_dice(sheet))))
+    what = Text("rest.spent", left=sheet["hit_dice"], most=sheet["hit_dice_max"])
+    apply(ctx, sheet, Healing(roll_for(ctx, sheet, formula, what)))
 
 
 @command("longrest", "longrest")
@@ -104,6 +141,8 @@ def long_rest(ctx: Ctx, args: LongArgs) -> None:
         pass_time(ctx, _LONG, [sheet], "resting")
         if not sheet.has("dead"):
             _recover(ctx, sheet)
+    if any(map(_is_worn, _companions(ctx, args.who))):
+        _offer_rest(ctx, Text("button.long_rest"), "longrest")
 
 
 def _recover(ctx: Ctx, sheet: Creature) -> None:
