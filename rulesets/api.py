@@ -86,6 +86,7 @@ from rulesets.core.combat.waiting import (
 )
 from rulesets.core.content.copies import note_base_value
 from rulesets.core.content.decks import replacement_of, roll_on
+from rulesets.core.content.nicknames import NicknameArgs, name_with_figures, tell_nickname
 from rulesets.core.content.saved_dice import plain_formula
 from rulesets.core.content.seeds import find_seed, seeds_here, seeds_of
 from rulesets.core.content.sheet_edits import entries_for_each
@@ -286,6 +287,7 @@ __all__ = [
     "Moment",
     "Named",
     "NewDay",
+    "NicknameArgs",
     "Node",
     "NoteClause",
     "NpcNumber",
@@ -408,6 +410,7 @@ __all__ = [
     "mark_acted",
     "menu",
     "name_key",
+    "name_with_figures",
     "newcomers",
     "note_base_value",
     "offer_amendment",
@@ -456,6 +459,7 @@ __all__ = [
     "suggest_values",
     "sum_of",
     "swap_places",
+    "tell_nickname",
     "trait_damage",
     "type_and_reason",
     "type_named",

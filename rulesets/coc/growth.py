@@ -9,9 +9,9 @@ from grammar.folding import fold
 from rulesets.api import (
     Amount,
     Args,
-    Choice,
     Line,
     Mistyped,
+    NicknameArgs,
     Offer,
     Refusal,
     Tally,
@@ -19,7 +19,9 @@ from rulesets.api import (
     Who,
     Whole,
     command,
+    name_with_figures,
     spaced,
+    tell_nickname,
 )
 from rulesets.coc.draft import RolledSet, Roller
 from rulesets.coc.investigator import CHARACTERISTICS, Ctx, Investigator
@@ -50,10 +52,6 @@ class RollUpArgs(Args):
 class GrowArgs(Args, kw_only=True):
     skill: Annotated[list[Asked], SkillsSlot()] = []
     who: Who[Investigator]
-
-
-class NicknameArgs(Args):
-    switch: Annotated[str, Choice("switch")] = "on"
 
 
 @command("rollup", "coc", "coc7")
@@ -155,19 +153,11 @@ def _raise_to(ctx: Ctx, sheet: Investigator, key: str, value: Amount) -> None:
 
 def nickname(sheet: Investigator) -> str:
     """The name followed by SAN, HP and DEX, as far as the sheet has them."""
-    hp = "/".join(map(str, sheet.health() or ()))
-    known = {"SAN": sheet.get("san"), "HP": hp or None, "DEX": sheet.get("dex")}
-    figures = "".join(f" {name}{value}" for name, value in known.items() if value is not None)
-    return sheet.name + figures
+    return name_with_figures(sheet, {"SAN": "san", "HP": "hp", "DEX": "dex"})
 
 
 @command("nickname", "sn", "sn coc")
 def set_nickname(ctx: Ctx, args: NicknameArgs) -> None:
     sheet = ctx.seats.sheet_or_lend(ctx.caller.id)
     sheet.shows_in_name = args.switch == "on"
-    if not sheet.shows_in_name:
-        ctx.say("growth.nickname_off")
-    elif not sheet.values:
-        raise Refusal("st.blank", who=sheet.name)
-    else:
-        ctx.say("growth.nickname", name=nickname(sheet))
+    tell_nickname(ctx, sheet, on="growth.nickname", off="growth.nickname_off")

@@ -2,7 +2,16 @@
 
 from typing import Annotated
 
-from rulesets.api import Args, Choice, Refusal, Text, Whole, command, spaced
+from rulesets.api import (
+    Args,
+    NicknameArgs,
+    Text,
+    Whole,
+    command,
+    name_with_figures,
+    spaced,
+    tell_nickname,
+)
 from rulesets.dnd5e.creature import ABILITIES, Creature, Ctx
 
 _MOST_SETS = 10
@@ -10,10 +19,6 @@ _MOST_SETS = 10
 
 class SetsArgs(Args):
     count: Annotated[int, Whole(1, _MOST_SETS)] = 1
-
-
-class NicknameArgs(Args):
-    switch: Annotated[str, Choice("switch")] = "on"
 
 
 def _scores(ctx: Ctx) -> list[int]:
@@ -40,19 +45,11 @@ def assigned_scores(ctx: Ctx, args: SetsArgs) -> None:
 
 def nickname(sheet: Creature) -> str:
     """The name followed by HP, AC and passive Perception, as far as the sheet has them."""
-    hp = "/".join(map(str, sheet.health() or ()))
-    known = {"HP": hp or None, "AC": sheet.get("ac"), "PP": sheet.get("passive_perception")}
-    figures = "".join(f" {name}{value}" for name, value in known.items() if value is not None)
-    return sheet.name + figures
+    return name_with_figures(sheet, {"HP": "hp", "AC": "ac", "PP": "passive_perception"})
 
 
 @command("nickname", "sn", "sn dnd")
 def set_nickname(ctx: Ctx, args: NicknameArgs) -> None:
     sheet = ctx.seats.sheet_or_lend(ctx.caller.id)
     sheet.shows_in_name = args.switch == "on"
-    if not sheet.shows_in_name:
-        ctx.say("nickname.off")
-    elif not sheet.values:
-        raise Refusal("st.blank", who=sheet.name)
-    else:
-        ctx.say("nickname.on", name=nickname(sheet))
+    tell_nickname(ctx, sheet, on="nickname.on", off="nickname.off")

@@ -236,11 +236,12 @@ def barrier(ctx: Ctx, args: ObstacleArgs) -> None:
 
 @command("course fork", "chase fork", access=Access.HOST)
 def fork(ctx: Ctx, args: ObstacleArgs) -> None:
-    """Another way into a location: clear, unless it is given a skill or hit points."""
+    """Another way into a location: clear, unless it is given a roll or hit points."""
+    is_rolled = args.skill or args.difficulty != "regular" or args.damage
     if args.hp or args.material:
         _make_obstacle(ctx, args, "barrier", fork=True)
     else:
-        _make_obstacle(ctx, args, "hazard" if args.skill else "clear", fork=True)
+        _make_obstacle(ctx, args, "hazard" if is_rolled else "clear", fork=True)
 
 
 @command("course clear", "chase clr", "chase del", access=Access.HOST)

@@ -47,7 +47,8 @@ def ask(ctx: AnyContext, args: AskArgs) -> None:
     text = without_prefix(ctx, args.command)
     call = require_call(ctx, text)
     # The button runs with each presser's rights, so it may only roll, and never for an NPC.
-    if not call.command.plan or "@" in fold(text):
+    makes_a_character = any(map(ctx.game.lexicon.words("rolling_up").get, call.command.names))
+    if not (call.command.plan or makes_a_character) or "@" in fold(text):
         raise Mistyped("ask.not_a_check")
     as_a_player = structs.replace(ctx.table, gms=[])
     ones = Cup(lambda count, sides: [1] * count)
@@ -59,8 +60,9 @@ def ask(ctx: AnyContext, args: AskArgs) -> None:
         raise
     if any(sheet.owner != ctx.caller.id for sheet in getattr(asked, "who", [])):
         raise Mistyped("ask.not_a_check")
-    with suppress(Refusal):  # The asker's own sheet may lack the values.
-        call.command.plan(trial, asked)
+    if call.command.plan:
+        with suppress(Refusal):  # The asker's own sheet may lack the values.
+            call.command.plan(trial, asked)
     if args.who:
         _ask_of(ctx, args.who, text)
         return

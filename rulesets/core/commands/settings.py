@@ -97,6 +97,8 @@ def set_(ctx: AnyContext, args: SetArgs) -> None:
     if not args.game and not args.die:
         raise Mistyped("args.missing", what=Text("option.game"))
     ctx.table.game = args.game or ctx.table.game
+    if ctx.game.lexicon.words("rule").get(str(args.die)):
+        raise Refusal("set.is_a_rule", name=args.die)
     ctx.table.sides = args.die or None
     die = args.die or ctx.commands.games[ctx.table.game].die
     ctx.say("set.game", game=Text(f"game.{ctx.table.game}"), die=die)
