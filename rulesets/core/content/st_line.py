@@ -68,7 +68,11 @@ def shown(sheet: Sheet, key: str) -> Part:
 class Edit:
     """Applies one line to one sheet. A value is set before those that are computed from it."""
 
-    def __init__(self, ctx: AnyContext, sheet: Sheet, *, echoed: int = _MAX_ECHOED) -> None:
+    def __init__(
+        self, ctx: AnyContext, sheet: Sheet, *, echoed: int = _MAX_ECHOED, is_printed: bool = False
+    ) -> None:
+        """A printed creature's own skills are expected, and are not pointed out as custom."""
+        self._is_printed = is_printed
         self._echoed = echoed
         self._ctx = ctx
         self._sheet = sheet
@@ -173,7 +177,7 @@ class Edit:
             return
         if key := value_within(ctx, name):
             self._remarks.append(Text("st.near_value", name=name, value=self._sheet.label(key)))
-        elif not is_plainly_custom(ctx, name) and name not in self._new_names:
+        elif not (self._is_printed or is_plainly_custom(ctx, name) or name in self._new_names):
             self._new_names.append(name)
 
     def _check_not_a_spelled_change(self, entry: Entry) -> None:

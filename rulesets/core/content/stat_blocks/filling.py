@@ -33,7 +33,7 @@ _NOTE_SHOWN = 70
 def fill_from_block(ctx: AnyContext, sheets: list[Sheet], block: Block) -> None:
     """Gives each sheet all that the block has. The report is for the GM alone."""
     for sheet in sheets:
-        Edit(ctx, sheet, echoed=_MAX_VALUES_SHOWN).apply(block.entries)
+        Edit(ctx, sheet, echoed=_MAX_VALUES_SHOWN, is_printed=True).apply(block.entries)
         if block.names:
             _give_alias(sheet, *block.names)
     add_definitions(ctx, sheets, block)
