@@ -1,6 +1,7 @@
 """Where dice come from. The source of chance is always passed in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeAlias
 
 from grammar.errors import MAX_DICE, MAX_SIDES, NotationError
@@ -28,6 +29,19 @@ class Cup:
         self._left = MAX_DICE + spare
         self._planned = 0
         self.drawn: dict[int, list[int]] = {}
+        self.drawn_openly: dict[int, list[int]] = {}
+        """`drawn` without what was rolled while `withholding`."""
+        self._withholds = False
+
+    @contextmanager
+    def withholding(self, *, only_if: bool = True) -> Iterator[None]:
+        """Wraps rolls whose faces, set beside their totals, would give a secret away."""
+        before = self._withholds
+        self._withholds = before or only_if
+        try:
+            yield
+        finally:
+            self._withholds = before
 
     def roll(self, count: int, sides: int) -> list[int]:
         """The faces of `count` dice. Raises NotationError if they would pass a limit."""
@@ -37,6 +51,8 @@ class Cup:
         self.spend(count)
         faces = self._source(count, sides)
         self.drawn.setdefault(sides, []).extend(faces)
+        if not self._withholds:
+            self.drawn_openly.setdefault(sides, []).extend(faces)
         return faces
 
     def die(self, sides: int) -> int:

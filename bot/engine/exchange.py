@@ -304,10 +304,10 @@ class Exchange:
             user=ctx.caller.id,
             name=ctx.caller.name,
             command=dot_name(invocation.call.command) if invocation else "",
-            typed=invocation.typed[: journal.MAX_TYPED] if invocation else "",
+            typed=invocation.recorded[: journal.MAX_TYPED] if invocation else "",
             refused=bool(self.refusal),
             secret=secret,
-            dice=encode({} if self.refusal else ctx.cup.drawn),
+            dice=encode({} if self.refusal else ctx.cup.drawn_openly),
             hidden=reply.hidden,
             reply=encode(self.composition.said(ctx.game.id)),
             audience=self._audience(),
@@ -330,7 +330,7 @@ class Exchange:
         if self.saved_documents:
             writes.append(journal.save(ctx.channel, self.saved_documents))
         if ctx.recording and (reply.for_table.lines or not reply.hidden) and not ctx.private:
-            writes.append(self.for_the_log(ctx.recording, "" if secret else invocation.typed))
+            writes.append(self.for_the_log(ctx.recording, "" if secret else invocation.recorded))
         return writes
 
     def _audience(self) -> journal.Audience:

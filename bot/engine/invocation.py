@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from bot.context import EngineContext
+from bot.engine.button_words import in_the_tables_words
 from bot.engine.composition import SavedOffer, SavedReply, control_id
 from bot.engine.mentions import spell_out
 from bot.messages import Action, Content, Press, Request, Slash, Submit, Typed
@@ -31,9 +32,16 @@ class Invocation(Struct):
 
     call: Call
     typed: str
-    """As it would be typed, for the history and the log."""
+    """As it would be typed."""
     claim: str | None = None
     """The button that it uses up."""
+    in_words: str = ""
+    """A button's command as the table would have typed it."""
+
+    @property
+    def recorded(self) -> str:
+        """What the history and the log show of it."""
+        return self.in_words or self.typed
 
 
 async def place_of(db: Database, request: Request) -> tuple[str, bool]:
@@ -200,9 +208,11 @@ def _pressed(ctx: EngineContext, command: str) -> Invocation:
         sheet = ctx.state.named(reference[0]) or next(iter(ctx.state.off_stage(reference[0])), None)
         return str(sheet.name) if sheet else reference[0]
 
-    return Invocation(
-        require_call(ctx, command), ctx.table.prefix + re.sub("#[0-9]+", name, command)
-    )
+    def spelled(text: str) -> str:
+        return ctx.table.prefix + re.sub("#[0-9]+", name, text)
+
+    in_words = spelled(in_the_tables_words(ctx, command))
+    return Invocation(require_call(ctx, command), spelled(command), in_words=in_words)
 
 
 async def channel_of(db: Database, request: Request) -> str:

@@ -1,7 +1,7 @@
 """All that a command's handler can see and do. It works on a private copy of the table."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
@@ -192,7 +192,12 @@ class Context(ReleasedContext, Generic[StateT_co]):
         node = self.parse(formula)
         lookup = self.names.lookup(sheet)
         bounds(node, lookup)
-        return Roller(self.cup, lookup).roll(node)
+        with self.rolling_for(sheet):
+            return Roller(self.cup, lookup).roll(node)
+
+    def rolling_for(self, sheet: Sheet | None) -> AbstractContextManager[None]:
+        """Wraps a sheet's rolls, so that an NPC's faces stay out of the statistics."""
+        return self.cup.withholding(only_if=bool(sheet and sheet.npc))
 
     def parse(self, formula: Node | str) -> Node:
         """The formula as a node. Text is parsed in the table's dialect."""

@@ -206,7 +206,7 @@ def list_spells(ctx: Ctx, args: ListArgs) -> None:
         ranks = [n for rank in range(len(TABLES.castings)) if (n := castings(sheet, rank))]
         most = {name: castings(sheet, known.rank) for name, known in sheet.spells.items()}
         spells = [f"{name} {max(0, n - sheet.spells[name].cast)}/{n}" for name, n in most.items()]
-        ctx.reply.say_of(sheet, "cast.list", ranks="/".join(map(str, ranks)), spells=listed(spells))
+        ctx.reply.say_of(sheet, "cast.list", ranks=listed(ranks), spells=listed(spells))
 
 
 @command("object", "object", access=Access.GM)

@@ -118,7 +118,8 @@ def roll_initiative(ctx: AnyContext, rolls: Sequence[tuple[Sheet, Node | AnyChec
 
 
 def _roll_formula(ctx: AnyContext, sheet: Sheet, formula: Node) -> None:
-    rolled, replay = roll_recorded(ctx.cup, formula, ctx.names.lookup(sheet))
+    with ctx.rolling_for(sheet):
+        rolled, replay = roll_recorded(ctx.cup, formula, ctx.names.lookup(sheet))
     shown: Part = equation(formula, rolled)
     veiled = bool(replay.draws.names) and not replay.draws.faces
     if veiled:

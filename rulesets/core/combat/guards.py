@@ -180,7 +180,9 @@ def _label(ctx: AnyContext, sheet: Sheet, how: str, damage: Damage) -> Part:
     by_type = any(ctx.game.actions.covers(ctx, g, replace(damage, source="")) for g in guards)
     if damage.source and not by_type:
         return Text(f"kind.{damage.source}")
-    return bare_type(ctx.type_label(damage.type))
+    words = damage.type.split()
+    main = [word for word in words if _is_a_main_type(ctx.game.lexicon, bare_type(word))]
+    return bare_type(ctx.type_label(" ".join(main or words)))
 
 
 def _guards_against(ctx: AnyContext, sheet: Sheet, kind: str, damage: Damage) -> dict[str, str]:

@@ -47,8 +47,8 @@ def ask(ctx: AnyContext, args: AskArgs) -> None:
     text = without_prefix(ctx, args.command)
     call = require_call(ctx, text)
     # The button runs with each presser's rights, so it may only roll, and never for an NPC.
-    makes_a_character = any(map(ctx.game.lexicon.words("rolling_up").get, call.command.names))
-    if not (call.command.plan or makes_a_character) or "@" in fold(text):
+    is_askable = any(map(ctx.game.lexicon.words("askable").get, call.command.names))
+    if not (call.command.plan or is_askable) or "@" in fold(text):
         raise Mistyped("ask.not_a_check")
     as_a_player = structs.replace(ctx.table, gms=[])
     ones = Cup(lambda count, sides: [1] * count)

@@ -38,7 +38,7 @@ async def load_npcs(
 ) -> list[Sheet]:
     """Adds NPCs from the caller's bestiary, or else ready-made ones."""
     source = await ctx.belongings.read_kept("npc", name) or find_seed(ctx, "npc", name)
-    name = source.name if isinstance(source, Sheet) else source.name(ctx)
+    name = source.name if isinstance(source, Sheet) else source.name_as_asked(ctx, name)
     is_taken = ctx.state.named(name) or (off_stage and ctx.state.off_stage(name))
     sheets = create_npcs(ctx, name, count or int(bool(is_taken)), off_stage=off_stage)
     if isinstance(source, Sheet):

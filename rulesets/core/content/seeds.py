@@ -37,6 +37,12 @@ class Seed(Struct):
     def name(self, ctx: AnyContext) -> str:
         return in_language(ctx, self.names)
 
+    def name_as_asked(self, ctx: AnyContext, typed: str) -> str:
+        """Its name here, unless another Chinese one was typed: the table will go on using that."""
+        own = self.name(ctx)
+        is_another = not own.isascii() and not typed.isascii() and name_key(typed) != name_key(own)
+        return typed.strip() if is_another else own
+
     def run(self, ctx: AnyContext, who: str = "") -> None:
         """Runs its commands, each with `who` after it, and discards their replies."""
         words = {key: in_language(ctx, forms) for key, forms in self.words.items()}

@@ -127,7 +127,8 @@ class Check(Struct, Generic[SheetT, StateT], tag=True, kw_only=True):
         formula = self.formula(ctx)
         if formula is None:
             return Result(None, "failure")
-        rolled, replay = roll_recorded(ctx.cup, formula, self.lookup(ctx, sheet))
+        with ctx.rolling_for(sheet):
+            rolled, replay = roll_recorded(ctx.cup, formula, self.lookup(ctx, sheet))
         return Result(rolled.total, self.judge(rolled), rolled.steps, replay=replay)
 
     def with_face(self, result: Result, sides: int, old: int, new: int) -> Result:

@@ -30,7 +30,8 @@ def roll_amount(ctx: AnyContext, formula: Node, sheets: Sequence[Sheet], what: P
     limits = ctx.plan(formula, sheet)
     if limits.high < 0 and not limits.dice:
         raise Mistyped("args.negative")
-    rolled, replay = roll_recorded(ctx.cup, formula, ctx.names.lookup(sheet))
+    with ctx.rolling_for(sheet):
+        rolled, replay = roll_recorded(ctx.cup, formula, ctx.names.lookup(sheet))
     amount = max(0, rolled.total)
     ctx.reply.rolls.append(Tally(amount))
     forbid_reroll(ctx)

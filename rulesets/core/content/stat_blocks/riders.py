@@ -94,7 +94,8 @@ class Phrases:
         if condition := cursor.take(syntax.condition):
             duration = cursor.take(syntax.duration)
             key = self._game.lexicon.words("condition").get(condition["name"])
-            return f"condition {key} {duration['length'] if duration else ''}".strip()
+            length = cursor.typed(duration, "length") if duration else ""
+            return f"condition {key} {length}".strip()
         cursor.take(syntax.extra)
         if not (dice := cursor.take(syntax.dice_formula)):
             return ""
