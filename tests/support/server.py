@@ -95,11 +95,7 @@ class Server:
         return [(line.name, line.text) for line in await logs.lines(self.engine.db, newest)]
 
     def board(self, channel=None):
-        boards = [
-            m
-            for m in (channel or self.channel).history()
-            if any(c.startswith("b:") for c in controls(m).values())
-        ]
+        boards = list(filter(is_a_board, (channel or self.channel).history()))
         assert len(boards) == 1
         return boards[0]
 
@@ -134,6 +130,10 @@ class Server:
     async def fill(self, member, opened, **values):
         """Submits the modal that an interaction opened, with these fields changed."""
         return await member.submit_modal(opened, fields(opened) | values)
+
+
+def is_a_board(message):
+    return any(control.startswith("b:") for control in controls(message).values())
 
 
 def fields(opened):

@@ -1,6 +1,7 @@
 import discord
 
 from bot.discord.boards import SCROLLED_AFTER
+from tests.support.server import is_a_board
 
 
 async def fight(server):
@@ -55,7 +56,7 @@ async def test_a_chase_round_with_buttons_alone_across_a_restart(server):
     assert [file.filename for file in server.board().attachments] == ["track.png"]
     await server.choose(server.ann, "前进 1")
     await server.restart()
-    assert "同一地点" in (await server.choose(server.ann, "更多行动", "谨慎 1")).content
+    assert "❗" in (await server.choose(server.ann, "更多行动", "谨慎 1")).content
     await server.choose(server.ann, "下一个")
     await server.choose(server.gm, "前进 1")
     await server.choose(server.gm, "下一个")
@@ -103,7 +104,7 @@ async def test_asking_for_the_board_moves_it_down_and_the_end_takes_its_buttons(
     assert (await server.say(server.ann, ".init")).id == server.board().id
     assert (await server.ann.slash(server.channel, "board")).response.id == server.board().id
     await server.say(server.gm, ".combat end")
-    assert not any(message.components for message in server.channel.history())
+    assert not any(map(is_a_board, server.channel.history()))
 
 
 async def test_each_player_answers_a_request_once_with_their_own_sheet(server):

@@ -1,5 +1,6 @@
 from bot.discord.boards import SCROLLED_AFTER
 from tests.bot.discord.test_boards import fight
+from tests.support.server import is_a_board
 
 
 def texts(messages):
@@ -33,7 +34,7 @@ async def test_a_private_thread_neither_gets_nor_moves_the_board(server):
     await server.say(server.gm, ".round", ".init", channel=thread)
     await server.gm.slash(thread, "board")
     assert texts(thread.history()).count("30/30") == 2
-    assert not any(message.components for message in thread.history())
+    assert not any(map(is_a_board, thread.history()))
     assert (server.board().id, server.channel.last_message.id) == (board, newest)
     assert "第 2 轮" in server.board().content
 

@@ -38,7 +38,9 @@ def own_sheet(tavern):
 def meaning_of(sheet):
     """Its actions and traits, with the types of damage that these tests use in one language."""
     stored = to_json([sheet.actions, sheet.own_traits]).decode()
-    return re.sub("[强強]酸", "acid", stored).replace("火焰", "fire")
+    return (
+        re.sub("[强強]酸", "acid", stored).replace("火焰", "fire").replace("非魔法", "nonmagical")
+    )
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
