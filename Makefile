@@ -8,7 +8,7 @@ run: .venv/installed
 	@$(BIN)/taverndice
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import logging
 
 import pytest
@@ -14,6 +15,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Spares the collector from walking the games and the libraries again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 class _Faults(logging.Handler):
