@@ -30,18 +30,18 @@ class Cup:
         self._planned = 0
         self.drawn: dict[int, list[int]] = {}
         self.drawn_openly: dict[int, list[int]] = {}
-        """`drawn` without what was rolled while `withholding`."""
-        self._withholds = False
+        """`drawn` as far as it was rolled `openly`."""
+        self._is_open = False
 
     @contextmanager
-    def withholding(self, *, only_if: bool = True) -> Iterator[None]:
-        """Wraps rolls whose faces, set beside their totals, would give a secret away."""
-        before = self._withholds
-        self._withholds = before or only_if
+    def openly(self, *, only_if: bool = True) -> Iterator[None]:
+        """Wraps rolls whose faces anyone may learn."""
+        before = self._is_open
+        self._is_open = only_if
         try:
             yield
         finally:
-            self._withholds = before
+            self._is_open = before
 
     def roll(self, count: int, sides: int) -> list[int]:
         """The faces of `count` dice. Raises NotationError if they would pass a limit."""
@@ -51,7 +51,7 @@ class Cup:
         self.spend(count)
         faces = self._source(count, sides)
         self.drawn.setdefault(sides, []).extend(faces)
-        if not self._withholds:
+        if self._is_open:
             self.drawn_openly.setdefault(sides, []).extend(faces)
         return faces
 

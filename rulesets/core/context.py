@@ -192,12 +192,12 @@ class Context(ReleasedContext, Generic[StateT_co]):
         node = self.parse(formula)
         lookup = self.names.lookup(sheet)
         bounds(node, lookup)
-        with self.rolling_for(sheet):
+        with self.cup.openly(only_if=bool(sheet and not sheet.npc)):
             return Roller(self.cup, lookup).roll(node)
 
     def rolling_for(self, sheet: Sheet | None) -> AbstractContextManager[None]:
-        """Wraps a sheet's rolls, so that an NPC's faces stay out of the statistics."""
-        return self.cup.withholding(only_if=bool(sheet and sheet.npc))
+        """Wraps a roll that the reply shows. It counts in the statistics, unless it is an NPC's."""
+        return self.cup.openly(only_if=not (sheet and sheet.npc))
 
     def parse(self, formula: Node | str) -> Node:
         """The formula as a node. Text is parsed in the table's dialect."""

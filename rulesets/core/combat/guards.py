@@ -12,6 +12,7 @@ from rulesets.core.language.lexicon import Lexicon
 from rulesets.core.model.effects import Damage
 from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.text import Part, Refusal, Text, aside
+from rulesets.core.syntax.rule_stems import names_a_guard
 from rulesets.core.syntax.shapes import SHAPES
 
 
@@ -150,7 +151,7 @@ def guarded(ctx: AnyContext, sheet: Sheet, damage: Damage) -> tuple[Damage, list
             f"guard.{how}",
             who=sheet.name,
             type=_label(ctx, sheet, how, replace(damage, type=kind)),
-            why=sheet.secret(aside([name])),
+            why="" if names_a_guard(ctx, name) else sheet.secret(aside([name])),
         )
         for kind, _ in parts
         for how, name in guards[kind].items()
