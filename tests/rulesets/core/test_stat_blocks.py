@@ -103,7 +103,7 @@ ATTACKS = [
     (
         "sotdl",
         "毒牙（近戰）+3 帶有1優勢（1d6，目標必須通過一次力量挑戰，否則中毒1分鐘）",
-        "attack +3 1 boon; damage 1d6; save strength; condition poisoned 1分钟",
+        "attack +3 1 boon; damage 1d6; save strength; condition poisoned 1分鐘",
         False,
     ),
     (

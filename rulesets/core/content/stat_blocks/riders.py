@@ -48,7 +48,7 @@ class Phrases:
         if not clauses:
             return Rider([], paragraph, paragraph)
         left = "" if cursor.done else f"{name} … {cursor.text[cursor.start :]}"
-        return Rider(self._typed(clauses, fold(name)), paragraph, left)
+        return Rider(self._typed(clauses, name), paragraph, left)
 
     def _spelled_out(self, text: str) -> list[str]:
         """The clauses for all of the text, or none."""
@@ -64,10 +64,14 @@ class Phrases:
 
     def _typed(self, clauses: list[str], name: str = "") -> list[str]:
         """Untyped damage is of the type that the rider's name implies, or else its condition."""
-        signs = [name, *(each.split()[1] for each in clauses if each.startswith("condition "))]
+        signs = [
+            fold(name),
+            *(each.split()[1] for each in clauses if each.startswith("condition ")),
+        ]
         types = self._syntax.layout.rider_types.items()
         implied = (kind for sign in signs for kind, words in types if sign in map(fold, words))
-        kind = name if self._syntax.damage_type.fullmatch(name) else next(implied, "")
+        is_a_type = self._syntax.damage_type.fullmatch(fold(name))
+        kind = name.lower() if is_a_type else next(implied, "")
         return [_of_type(clause, kind) for clause in clauses]
 
     def _save(self, cursor: Cursor) -> list[str]:
