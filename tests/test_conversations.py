@@ -29,6 +29,7 @@ KEYS = {
     *("reason", "outcome", "outcomes", "has", "lacks", "to", "file", "sheet", "table", "odds"),
     *("is", "isnt", "private", "silent", "offers"),
 }
+STATE_KEYS = {"sheet", "is", "isnt", "table"}
 
 
 def cases():
@@ -51,6 +52,7 @@ def test_conversation(tavern, steps):
             tavern.start()
         request = dice | {"channel": step.get("in", "table"), "id": step.get("id")}
         request["private"] = step.get("private")
+        request["state"] = not STATE_KEYS.isdisjoint(step)
         if "press" in step:
             button = next(buttons[label] for label in reversed(buttons) if step["press"] in label)
             said = tavern.press(step.get("by", "ann"), button, **request)

@@ -167,4 +167,4 @@ def try_example(tavern, game, language, example):
     file = UPLOADS.get(command.key)
     if command.key in EXPORTS:
         file = list(tavern.say(f"gm> {EXPORTS[command.key]}").files.items())[-1]
-    return command, tavern.say(f"gm> {example}", file=file, **DICE)
+    return command, tavern.say(f"gm> {example}", file=file, state=False, **DICE)

@@ -68,7 +68,7 @@ class Tavern:
         self.settings = replace(Settings(database=folder / "taverndice.db"), **settings)
         self._games = games or installed_games()
         self._runner = asyncio.Runner()
-        self.run = self._runner.run
+        self.run = self._runner.get_loop().run_until_complete
         self.start()
 
     def start(self):
@@ -119,8 +119,8 @@ class Tavern:
 
     def play(self, *lines):
         """Says lines that must all be carried out, and returns the last answer."""
-        for line in lines:
-            said = self.say(line)
+        for number, line in enumerate(lines, 1):
+            said = self.say(line, state=number == len(lines))
             assert said.status == "ok", f"{line}: {said.public}"
         return said
 

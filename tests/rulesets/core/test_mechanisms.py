@@ -99,7 +99,7 @@ def test_whether_a_command_is_refused_never_depends_on_its_dice(tavern, game, da
     ):
         statuses = {tavern.rehearse(f"{speaker}> {line}", **script(seed)) for seed in range(4)}
         assert len(statuses) == 1, line
-        tavern.say(f"{speaker}> {line}")
+        tavern.say(f"{speaker}> {line}", state=False)
 
 
 def plant(tavern, game, marker, hidden):
@@ -134,7 +134,7 @@ def test_no_run_of_players_commands_and_taps_tells_two_secrets_apart(tavern, gam
         for channel, shown in zip(tables, buttons, strict=True):
             tavern.channel = channel
             if isinstance(move, str):
-                said = tavern.say(move, **script(seed))
+                said = tavern.say(move, state=False, **script(seed))
             else:
                 said = tavern.press("ann", (shown[move:] or ["none"])[0], **script(seed))
             shown[:0] = said.buttons.values()

@@ -48,7 +48,8 @@ def test_any_text_gets_a_result_a_refusal_or_silence(tavern, game, data):
         st.text(max_size=12) | st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
     )
     said = tavern.say(
-        f"gm> .{data.draw(st.sampled_from(names))}{data.draw(st.sampled_from(['', ' ']))}{tail}"
+        f"gm> .{data.draw(st.sampled_from(names))}{data.draw(st.sampled_from(['', ' ']))}{tail}",
+        state=False,
     )
     assert said.status in ("ok", "refused", "ignored")
     assert bool(said.messages) == (said.status != "ignored")
@@ -65,7 +66,7 @@ def test_undos_restore_the_table_and_a_refusal_changes_nothing(tavern, game, dat
     for speaker, line in data.draw(
         st.lists(st.tuples(speakers, commands_of(game)), min_size=10, max_size=30)
     ):
-        said, now = tavern.say(f"{speaker}> {line}"), tavern.documents()
+        said, now = tavern.say(f"{speaker}> {line}", state=False), tavern.documents()
         if now != states[-1]:
             assert said.status == "ok"
             states.append(now)
@@ -89,5 +90,5 @@ def test_an_npcs_numbers_never_reach_the_players(tavern, game, data):
     tavern.play(*stage(game, "en"), "gm> .log new", f"gm> .st {secret} @{npc}")
     lines = data.draw(st.lists(st.tuples(speakers, commands_of(game)), min_size=10, max_size=25))
     for speaker, line in [*lines, ("bob", ".init"), ("bob", ".history 50"), ("bob", ".log end")]:
-        said = tavern.say(f"{speaker}> {line}")
+        said = tavern.say(f"{speaker}> {line}", state=False)
         assert not re.search(r"\b7[67]\d\d\b", said.public + said.to("bob")), line
