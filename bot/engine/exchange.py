@@ -72,6 +72,15 @@ def _seat_a_lone_gm(ctx: EngineContext, command: Command) -> None:
         ctx.table.gms.append(ctx.caller.id)
 
 
+def _counted_dice(ctx: EngineContext, *, has_veiled: bool) -> dict[int, list[int]]:
+    """The faces that `.stats` may count. Beside an NPC's secret, only those of the game's own die.
+
+    The number of banes could tell its Size, and the damage dice its armour.
+    """
+    drawn = ctx.cup.drawn_openly.items()
+    return {sides: faces for sides, faces in drawn if sides == ctx.game.die or not has_veiled}
+
+
 def _nicknames(ctx: EngineContext, sheets: list[Sheet], limit: int) -> dict[str, str]:
     """What their players want to be called now, by id. A name is cut to leave its figures whole."""
     nicknames = {}
@@ -100,6 +109,7 @@ class Exchange:
         self._changed: Changes = {}
         self._previous: bytes | None = None
         self._nicknames: dict[str, str] = {}
+        self._counted_dice: dict[int, list[int]] = {}
         self.writes_records = False
         """The command itself wrote more than the table's documents: a log, or a kept sheet."""
         self.saved_documents: Changes = {}
@@ -227,7 +237,9 @@ class Exchange:
         if ctx.log_is_full and not self.writes_records:
             full = Text("log.full", one=logs.MAX_LOG_MEBIBYTES, all=logs.MAX_MEBIBYTES)
             ctx.reply.footnotes.append(full)
-        self.composition.add_reply(ctx, renderer_of(ctx))
+        render = renderer_of(ctx)
+        self.composition.add_reply(ctx, render)
+        self._counted_dice = _counted_dice(ctx, has_veiled=render.has_veiled)
 
     def _follow_characters(self, command: Command, args: Args) -> None:
         """Tells of newer copies of the command's sheets, and records which are now the latest."""
@@ -307,7 +319,7 @@ class Exchange:
             typed=invocation.recorded[: journal.MAX_TYPED] if invocation else "",
             refused=bool(self.refusal),
             secret=secret,
-            dice=encode({} if self.refusal else ctx.cup.drawn_openly),
+            dice=encode({} if self.refusal else self._counted_dice),
             hidden=reply.hidden,
             reply=encode(self.composition.said(ctx.game.id)),
             audience=self._audience(),
