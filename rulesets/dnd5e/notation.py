@@ -130,8 +130,9 @@ def _with_rating(ctx: Ctx, sheet: Creature, entries: list[Entry]) -> list[Entry]
     for entry in entries:
         is_rating = sheet.npc and ratings.get(entry.name) and entry.kind == "assignment"
         left.append(replace(entry, kind="note") if is_rating else entry)
-        if is_rating and not is_typed and entry.text.isdecimal():
-            left.append(Entry("assignment", "proficiency", str(proficiency_at(int(entry.text)))))
+        whole = entry.text.partition(".")[0]
+        if is_rating and not is_typed and whole.isdecimal():
+            left.append(Entry("assignment", "proficiency", str(proficiency_at(int(whole)))))
     return left
 
 

@@ -225,9 +225,12 @@ def test_no_damage_bonus_in_a_list_is_none(tavern):
     assert "&db=0" in said.to("gm")
 
 
-def test_a_column_of_challenge_ratings_gives_proficiency(tavern):
+@pytest.mark.parametrize("rating", ["5", "5.0"])
+def test_a_column_of_challenge_ratings_gives_proficiency(tavern, rating):
     tavern.play("gm> .set dnd")
-    said = import_npcs(tavern, "名称,体质,CR,豁免熟练\n巨人,19,5,体质\n鼠,10,1/4,\n".encode())
+    said = import_npcs(
+        tavern, f"名称,体质,CR,豁免熟练\n巨人,19,{rating},体质\n鼠,10,1/4,\n".encode()
+    )
     assert said.values("巨人")["con_save"] == 7
     assert "CR:1/4" in said.to("gm")
 
