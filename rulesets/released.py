@@ -62,7 +62,7 @@ MOVED = {
         "who": "syntax.who",
     },
     "rulesets.coc": {
-        "chase.moving": "chase.movement",
+        "chase.moving": "chase.movement chase.legs",
         "checks": "check_commands",
         "rolls": "percentile",
         "tables": "rulebook",

@@ -1,20 +1,15 @@
 """Moving along the track: hazards, barriers, flooring it, a passenger's help and fleeing."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Annotated, TypeAlias
-
-from msgspec import Struct
 
 from grammar.errors import NotationError
 from rulesets.api import (
     Args,
     Choice,
-    Flag,
     Mistyped,
     Named,
     Refusal,
-    Tagged,
     Text,
     Whole,
     command,
@@ -26,30 +21,21 @@ from rulesets.api import (
 from rulesets.coc.chase import crashes, routes, runners, sight
 from rulesets.coc.chase.course import describe, ways_into
 from rulesets.coc.chase.engaging import require_blows_met
-from rulesets.coc.chase.runners import Aptitude, runner_of, the_chase
+from rulesets.coc.chase.legs import (
+    Leg,
+    MoveArgs,
+    check_leg,
+    plan_legs,
+    require_breakable,
+)
+from rulesets.coc.chase.runners import runner_of, the_chase
 from rulesets.coc.chase.state import Obstacle
 from rulesets.coc.investigator import Ctx, Investigator
-from rulesets.coc.rulebook import TABLES
-from rulesets.coc.skills import BonusSlot, SkillNameSlot
 
 _Dice: TypeAlias = Sequence[tuple[str, int]]
 
 _TOP_GEAR = 5
 """The most locations that one action covers when a driver floors it."""
-_FLOWN_OVER = ("jump", "climb", "swim")
-_ALOFT = ("pilot", "pilot_aircraft")
-_DRIVING = ("pilot", *{model.skill for model in TABLES.vehicles.values()})
-
-
-class MoveArgs(Args, kw_only=True):
-    count: Annotated[int, Whole(1, 99)] = 1
-    caution: Annotated[int, Tagged(Whole(1, 2), alone=1)] = 0
-    way: Annotated[int, Tagged(Whole(1, 9))] = 0
-    bonus: Annotated[int, BonusSlot()] = 0
-    aptitude: Aptitude = ""
-    smash: Flag = False
-    skill: Annotated[str, SkillNameSlot()] = ""
-    who: Named[Investigator]
 
 
 class BreakArgs(Args):
@@ -63,31 +49,6 @@ class AssistArgs(Args, kw_only=True):
 
 class FleeArgs(Args):
     rounds: Annotated[int, Whole(1, 1_000)]
-
-
-class Leg(Struct):
-    """The way into one location. `obstacle` is None where it is clear."""
-
-    location: int
-    obstacle: Obstacle | None
-    foreseen: bool = True
-    """Whoever gave the command knew of the obstacle. No refusal may depend on any other."""
-    skill: str = ""
-    """What is rolled against the obstacle. Empty if it is flown over, smashed or a dead end."""
-    smashes: bool = False
-    flies_over: bool = False
-    again_from: int | None = None
-    """For a second obstacle on the way into one location, where that way starts. It is free."""
-
-    @property
-    def is_dead_end(self) -> bool:
-        return bool(self.obstacle) and not (self.skill or self.smashes or self.flies_over)
-
-    @property
-    def is_known_hazard(self) -> bool:
-        return bool(
-            self.foreseen and self.skill and self.obstacle and self.obstacle.kind == "hazard"
-        )
 
 
 def _mover(ctx: Ctx, named: list[Investigator]) -> Investigator:
@@ -105,7 +66,7 @@ def _mover(ctx: Ctx, named: list[Investigator]) -> Investigator:
 def move(ctx: Ctx, args: MoveArgs) -> None:
     """Each location costs an action."""
     sheet = _mover(ctx, args.who)
-    legs = _plan_legs(ctx, sheet, args, actions=args.count)
+    legs = plan_legs(ctx, sheet, args, actions=args.count)
     _travel(ctx, sheet, legs, args, actions_a_leg=1, penalty=0)
 
 
@@ -116,7 +77,7 @@ def turn_back(ctx: Ctx, args: MoveArgs) -> None:
     position = runner_of(sheet).position
     if args.count > position:
         raise Refusal("moving.too_far_back", who=sheet.name, at=position)
-    legs = _plan_legs(ctx, sheet, args, actions=args.count, back=True)
+    legs = plan_legs(ctx, sheet, args, actions=args.count, back=True)
     _travel(ctx, sheet, legs, args, actions_a_leg=1, penalty=0)
 
 
@@ -127,136 +88,12 @@ def floor_it(ctx: Ctx, args: MoveArgs) -> None:
     crashes.vehicle_of(sheet)
     if not 2 <= args.count <= _TOP_GEAR:
         raise Mistyped("args.range", text=args.count, low=2, high=_TOP_GEAR)
-    legs = _plan_legs(ctx, sheet, args, actions=1, rams=True)
+    legs = plan_legs(ctx, sheet, args, actions=1, rams=True)
     penalty = 1 if args.count <= 3 else 2
     if runner_of(sheet).assisted:
         penalty -= 1
     runners.spend(sheet, 1)
     _travel(ctx, sheet, legs, args, actions_a_leg=0, penalty=penalty)
-
-
-def _plan_legs(
-    ctx: Ctx,
-    sheet: Investigator,
-    args: MoveArgs,
-    actions: int,
-    *,
-    back: bool = False,
-    rams: bool = False,
-) -> list[Leg]:
-    """The legs of a move. Refuses, before any roll, one that could not be carried through."""
-    runner = runner_of(sheet)
-    if back:
-        stretches = range(runner.position, runner.position - args.count, -1)
-    else:
-        stretches = range(runner.position + 1, runner.position + 1 + args.count)
-    sight.screen(ctx, sheet, stretches)
-    legs = []
-    for at in stretches:
-        obstacle = _chosen_obstacle(ctx, sheet, at, args)
-        leg = Leg(at - 1 if back else at, obstacle)
-        if obstacle:
-            leg.foreseen = sight.is_known(ctx, obstacle)
-            _choose_approach(ctx, sheet, leg, obstacle, args, rams=rams)
-        legs.append(leg)
-        for added in the_chase(ctx).added_into(runner.route, at):
-            second = Leg(leg.location, added, again_from=at if back else at - 1)
-            _choose_approach(ctx, sheet, second, added, args, rams=rams)
-            legs.append(second)
-    if args.caution and not any(leg.is_known_hazard for leg in legs):
-        raise Refusal("moving.no_hazard")
-    runners.require_conscious(sheet)
-    runners.require_actions(sheet, actions + args.caution)
-    if legs[0].foreseen and legs[0].is_dead_end:
-        raise Refusal("moving.must_break", at=stretches[0])
-    foreseen = [leg for leg in legs if leg.foreseen]
-    for leg in takewhile(lambda each: not each.is_dead_end, foreseen):
-        _check_leg(ctx, sheet, leg, args)
-    return legs
-
-
-def _chosen_obstacle(
-    ctx: Ctx, sheet: Investigator, location: int, args: MoveArgs
-) -> Obstacle | None:
-    """At a fork: the way of the number given, else that of the skill named, else the first."""
-    route = runner_of(sheet).route
-    ways = ways_into(ctx, route, location)
-    if not ways:
-        return None
-    known = sight.known_ways(ctx, route, location)
-    if len(known) > 1 and args.way:
-        if args.way > len(known):
-            raise Mistyped("args.range", text=args.way, low=1, high=len(known))
-        chosen = ways[args.way - 1]
-    else:
-        named = (n for n, way in enumerate(known) if args.skill and way.skill == args.skill)
-        chosen = ways[next(named, 0)]
-    is_unnoticed = not sight.is_known(ctx, chosen) and _flies_over(ctx, sheet, chosen)
-    return None if chosen.kind == "clear" or is_unnoticed else chosen
-
-
-def _choose_approach(
-    ctx: Ctx, sheet: Investigator, leg: Leg, obstacle: Obstacle, args: MoveArgs, *, rams: bool
-) -> None:
-    """Settles whether the leg's obstacle is flown over, smashed or rolled against."""
-    is_barrier = obstacle.kind == "barrier"
-    if _flies_over(ctx, sheet, obstacle):
-        leg.flies_over = True
-    elif is_barrier and args.smash:
-        leg.smashes = True
-    else:
-        leg.skill = _skill_for(ctx, sheet, obstacle, args.skill if leg.foreseen else "")
-        leg.smashes = is_barrier and rams and not leg.skill
-
-
-def _flies_over(ctx: Ctx, sheet: Investigator, obstacle: Obstacle) -> bool:
-    """Fliers and aircraft pass over what is on the ground."""
-    runner = runner_of(sheet)
-    if runner.mode != "flying" and not (runner.vehicle and runner.vehicle.model.skill in _ALOFT):
-        return False
-    if the_chase(ctx).terrain == "air":
-        return obstacle.skill in _FLOWN_OVER
-    return obstacle.skill not in _ALOFT
-
-
-def _skill_for(ctx: Ctx, sheet: Investigator, obstacle: Obstacle, named: str) -> str:
-    """The skill named, else the obstacle's, else that of how the runner moves.
-
-    A barrier that has none can only be broken, unless the Keeper names a way past.
-    """
-    runner = runner_of(sheet)
-    if runner.vehicle:
-        return _driver_skill(ctx, sheet, obstacle, named)
-    if obstacle.kind == "barrier" and not obstacle.skill:
-        return named if ctx.rights.is_host else ""
-    return named or obstacle.skill or ("swim" if runner.mode == "swimming" else "dex")
-
-
-def _driver_skill(ctx: Ctx, sheet: Investigator, obstacle: Obstacle, named: str) -> str:
-    """A hazard takes the vehicle's skill, and a barrier for people on foot has none.
-
-    The Keeper may name any other that can be used from a driver's seat.
-    """
-    own = crashes.vehicle_of(sheet).model.skill
-    on_foot = TABLES.groups["on_foot"]
-    if named and named != obstacle.skill:
-        if named not in on_foot and ctx.rights.is_host:
-            return named
-        if named != own:
-            raise Refusal("moving.drives", who=sheet.name, skill=sheet.label(own))
-    if obstacle.kind == "hazard" or obstacle.skill in _DRIVING:
-        return own
-    return "" if obstacle.skill in on_foot else obstacle.skill
-
-
-def _check_leg(ctx: Ctx, sheet: Investigator, leg: Leg, args: MoveArgs) -> None:
-    if leg.obstacle and leg.smashes:
-        _require_breakable(leg.obstacle)
-        ctx.plan(sheet.unarmed_damage(), sheet)
-    elif leg.obstacle and leg.skill:
-        runners.skill_value(sheet, leg.skill, args.aptitude)
-        if leg.obstacle.kind == "hazard" and leg.obstacle.damage:
-            ctx.plan(leg.obstacle.damage, sheet)
 
 
 def _travel(
@@ -303,7 +140,7 @@ def _come_up_to(
         return False
     if not leg.foreseen:
         try:
-            _check_leg(ctx, sheet, leg, args)
+            check_leg(ctx, sheet, leg, args)
         except (Refusal, NotationError):
             ctx.say("moving.halted", who=sheet.name)
             return False
@@ -348,16 +185,9 @@ def _roll_against(
     return make(ctx, sheet, check).passed
 
 
-def _require_breakable(barrier: Obstacle) -> int:
-    """The barrier's hit points. One that has none is refused."""
-    if not barrier.hp:
-        raise Refusal("moving.unbreakable", at=barrier.location)
-    return barrier.hp
-
-
 def _smash(ctx: Ctx, sheet: Investigator, barrier: Obstacle, beyond: int) -> bool:
     """A vehicle that fails to break a barrier is wrecked. One that breaks it takes half its HP."""
-    hit_points = _require_breakable(barrier)
+    hit_points = require_breakable(barrier)
     vehicle = runner_of(sheet).vehicle
     if vehicle:
         damage = crashes.roll_impact(ctx, vehicle)
