@@ -72,13 +72,13 @@ def _seat_a_lone_gm(ctx: EngineContext, command: Command) -> None:
         ctx.table.gms.append(ctx.caller.id)
 
 
-def _counted_dice(ctx: EngineContext, *, has_veiled: bool) -> dict[int, list[int]]:
-    """The faces that `.stats` may count. Beside an NPC's secret, only those of the game's own die.
+def _counted_dice(ctx: EngineContext, *, meets_an_npc: bool) -> dict[int, list[int]]:
+    """The faces that `.stats` may count. Against an NPC, only those of the game's own die.
 
     The number of banes could tell its Size, and the damage dice its armour.
     """
     drawn = ctx.cup.drawn_openly.items()
-    return {sides: faces for sides, faces in drawn if sides == ctx.game.die or not has_veiled}
+    return {sides: faces for sides, faces in drawn if sides == ctx.game.die or not meets_an_npc}
 
 
 def _nicknames(ctx: EngineContext, sheets: list[Sheet], limit: int) -> dict[str, str]:
@@ -128,6 +128,12 @@ class Exchange:
     def changes_anything(self) -> bool:
         """Whether the command succeeded and has more to save than its record."""
         return not self.refusal and bool(self._changed or self.ctx.pending.writes)
+
+    @property
+    def _is_a_step(self) -> bool:
+        """Whether the history lists the command, and `.undo` takes it back."""
+        ctx = self.ctx
+        return bool(self._changed) or ctx.reply.befell_an_npc or ctx.recent.has_aimed(ctx.event)
 
     def fail(self, error: Exception) -> None:
         """Makes the outcome a refusal, so no change is saved. Unexpected errors are logged.
@@ -226,7 +232,7 @@ class Exchange:
         self._follow_characters(command, args)
         if ctx.pending.undoable:
             documents.check_room(self._changed, ctx.pending.spare_bytes)
-        if ctx.pending.undoable and (self._changed or ctx.recent.has_aimed(ctx.event)):
+        if ctx.pending.undoable and self._is_a_step:
             self._previous = documents.previous(self._changed)
             if not self._previous:
                 ctx.reply.footnotes.append(Text("damage.no_undo"))
@@ -239,7 +245,8 @@ class Exchange:
             ctx.reply.footnotes.append(full)
         render = renderer_of(ctx)
         self.composition.add_reply(ctx, render)
-        self._counted_dice = _counted_dice(ctx, has_veiled=render.has_veiled)
+        meets_an_npc = render.has_veiled or any(sheet.npc for sheet in sheets_in(command, args))
+        self._counted_dice = _counted_dice(ctx, meets_an_npc=meets_an_npc)
 
     def _follow_characters(self, command: Command, args: Args) -> None:
         """Tells of newer copies of the command's sheets, and records which are now the latest."""
@@ -329,7 +336,7 @@ class Exchange:
         if ctx.pending.erased:
             return [journal.append(entry), *ctx.pending.writes]
         entry.claim = invocation.claim
-        if self._changed or ctx.recent.has_aimed(ctx.event):
+        if self._is_a_step:
             ctx.recent.revision += 1
             entry.revision = ctx.recent.revision
         writes = [*ctx.pending.writes, journal.append(entry)]

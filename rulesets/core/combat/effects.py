@@ -31,6 +31,8 @@ def apply(ctx: AnyContext, sheet: Sheet, effect: Effect) -> None:
     is_told = ctx.reply.screened and not sheet.npc
     with ctx.consequence(), ctx.reply.in_the_open() if is_told else nullcontext():
         ctx.game.check_effect(ctx, sheet, effect)
+        if sheet.npc and isinstance(effect, Damage | Healing):
+            ctx.reply.befell_an_npc = True
         _take_hold(ctx, sheet, effect)
         ctx.game.settle(ctx, sheet)
 

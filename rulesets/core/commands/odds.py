@@ -13,7 +13,7 @@ from rulesets.core.context import AnyContext
 from rulesets.core.model.sheet import Sheet
 from rulesets.core.replies.pictures import Bar, Caption, Chart
 from rulesets.core.replies.reply import Chances, File
-from rulesets.core.replies.text import Mistyped, Part, Text, aside, clauses, spaced
+from rulesets.core.replies.text import Mistyped, Part, Refusal, Text, aside, clauses, spaced
 from rulesets.core.rolls.check import AnyCheck, Result
 from rulesets.core.rolls.equations import spoken
 from rulesets.core.rolls.plain import Plain
@@ -51,7 +51,8 @@ def odds(ctx: AnyContext, args: OddsArgs) -> None:
     if isinstance(check, Plain) and check.reason == args.formula.strip():
         raise Mistyped("notation.not_a_formula", text=check.reason)
     if check.reveals_npc(ctx, sheet):
-        ctx.rights.require_gm()
+        if not ctx.rights.is_gm:
+            raise Refusal("odds.of_an_npc")
         ctx.reply.hidden = True
     ctx.budget.spend(_A_CHART, "commands")
     ctx.reply.slow_work = lambda: _work_out(ctx, sheet, check)

@@ -149,9 +149,9 @@ def _read_row(
         return None
     ctx.budget.spend(_A_CELL * len(cells), "entries")
     row = Row(number, name, [])
+    words = ctx.game.lexicon.words
     for column, (title, cell) in enumerate(zip(header, cells, strict=False)):
-        is_no_bonus = fold(cell) == "无" and ctx.game.lexicon.words("formula").get(title)
-        if is_no_bonus:
+        if words("formula").get(title) and words("nothing").get(cell):
             row.entries.append(Entry("formula", title, "0"))
         elif column != name_column and fold(cell) not in _BLANK:
             _add_cell(ctx, row, title, cell)

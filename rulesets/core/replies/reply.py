@@ -123,6 +123,8 @@ class Reply:
     """If the reply is about an earlier hidden roll, those who were shown that roll."""
     secret: bool = False
     """What was typed holds an NPC's numbers, so the history and the log leave it out."""
+    befell_an_npc: bool = False
+    """It is a step of the history even if nothing changed, which would tell of an immunity."""
     rolls: list[Tally] = field(default_factory=list)
     consequent_rolls: list[Tally] = field(default_factory=list)
     odds: Chances | None = None
