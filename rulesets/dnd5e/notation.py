@@ -128,11 +128,10 @@ def _with_rating(ctx: Ctx, sheet: Creature, entries: list[Entry]) -> list[Entry]
     is_typed = any(ctx.game.value_id(entry.name) == "proficiency" for entry in entries)
     left = []
     for entry in entries:
-        is_rating = sheet.npc and ratings.get(entry.name) and entry.kind == "assignment"
+        is_rating = sheet.npc and ratings.get(entry.name) and entry.kind in ("assignment", "note")
         left.append(replace(entry, kind="note") if is_rating else entry)
-        whole = entry.text.partition(".")[0]
-        if is_rating and not is_typed and whole.isdecimal():
-            left.append(Entry("assignment", "proficiency", str(proficiency_at(int(whole)))))
+        if is_rating and not is_typed and (whole := SYNTAX.rating.match(fold(entry.text))):
+            left.append(Entry("assignment", "proficiency", str(proficiency_at(int(whole[0])))))
     return left
 
 

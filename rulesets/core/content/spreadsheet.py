@@ -41,6 +41,7 @@ _EXPONENT = re.compile(r"[0-9](?:\.[0-9]+)?e.+")
 _PLAIN = re.compile(r"[0-9.]+(?:/[0-9]+){0,2}")
 _DICE = re.compile(r"[-+]?\(?[0-9]*d[0-9][-+*/x()0-9dbk. ]*")
 _OPERAND = re.compile(r"(?<=[-+*/( ])[^\W\d]+(?![0-9])")
+_REMARK = re.compile(r"\((?!d[0-9])[^\W\d]")
 _BLANK = {"", "-", "—", "/", "n/a", "na", "无"}
 
 
@@ -167,7 +168,7 @@ def _add_cell(ctx: AnyContext, row: Row, title: str, cell: str) -> None:
     if values := _listed_values(ctx, entry):
         row.entries += values
         return
-    block = _as_printed(ctx, entry)
+    block = _as_printed(ctx, entry) or _with_its_remark(ctx, entry, cell)
     if not block:
         row.entries.append(entry)
         return
@@ -195,12 +196,32 @@ def _as_printed(ctx: AnyContext, entry: Entry) -> Block | None:
     if entry.kind == "assignment" or is_text:
         return None
     ctx.budget.spend(_A_PRINTED_CELL + _A_PRINTED_CHARACTER * len(entry.text), "entries")
-    block = read_block(ctx.game, f"{entry.name}: {entry.text}")
+    block = _read_under_its_title(ctx, entry.name, entry.text)
     if entry.kind == "formula":
         return block if block.weapons else None
     is_a_value = ctx.game.value_id(entry.name) or ctx.game.lexicon.words("formula").get(entry.name)
     is_clear = block.is_printed or block.actions or block.weapons or is_a_value
     return block if block.has_rules and is_clear else None
+
+
+def _read_under_its_title(ctx: AnyContext, title: str, cell: str) -> Block:
+    """The title may be the cell's label, a heading above it, or a name that the cell repeats."""
+    is_repeated = fold(cell).startswith(fold(title))
+    block = read_block(ctx.game, cell if is_repeated else f"{title}: {cell}")
+    if block.has_rules:
+        return block
+    ctx.budget.spend(_A_PRINTED_CELL + _A_PRINTED_CHARACTER * len(cell), "entries")
+    headed = read_block(ctx.game, f"{title}\n{cell}")
+    return headed if headed.actions else block
+
+
+def _with_its_remark(ctx: AnyContext, entry: Entry, cell: str) -> Block | None:
+    """A number as a block, if its bracket sets a value too, as in `19（板甲）`."""
+    if entry.kind != "assignment" or not _REMARK.search(fold(cell)):
+        return None
+    ctx.budget.spend(_A_PRINTED_CELL + _A_PRINTED_CHARACTER * len(cell), "entries")
+    block = read_block(ctx.game, f"{entry.name}: {cell}")
+    return block if len(block.entries) > 1 else None
 
 
 def _rows(ctx: AnyContext, text: str, delimiter: str) -> Iterator[Cells]:

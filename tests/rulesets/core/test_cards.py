@@ -225,7 +225,7 @@ def test_no_damage_bonus_in_a_list_is_none(tavern):
     assert "&db=0" in said.to("gm")
 
 
-@pytest.mark.parametrize("rating", ["5", "5.0"])
+@pytest.mark.parametrize("rating", ["5", "5.0", '"5 (1,800 XP)"', "5（XP 1800）"])
 def test_a_column_of_challenge_ratings_gives_proficiency(tavern, rating):
     tavern.play("gm> .set dnd")
     said = import_npcs(
@@ -252,3 +252,19 @@ def test_an_npcs_dice_with_a_value_or_a_factor_stay_dice(tavern, dice):
     for said in (listed, typed):
         assert said.drawn == {}
         assert f"&重锤={dice}" in said.to("gm")
+
+
+@pytest.mark.parametrize(
+    ("game", "title", "cell", "told"),
+    [
+        ("sotdl", "防御", "19（板甲、大盾）", "护甲 19"),
+        ("coc", "啃咬", "啃咬 47% (23/9)，伤害 1D8+DB", "⚔️ 啃咬"),
+        ("dnd5e", "动作", "骨剑。近战攻击检定：+7，触及5尺。命中：7（1d8+3）挥砍伤害。", "⚔️ 骨剑"),
+    ],
+)
+def test_a_cell_is_read_as_the_same_text_in_a_block(tavern, game, title, cell, told):
+    tavern.play(f"gm> .set {game}")
+    columns = "力量,体型" if game != "dnd5e" else "力量,敏捷"
+    assert told in import_npcs(tavern, f"名称,{columns},{title}\n甲,12,2,{cell}\n".encode()).to(
+        "gm"
+    )
