@@ -147,11 +147,13 @@ def lift(ctx: Ctx, args: LiftArgs) -> None:
 
 @command("move mount", "mount")
 def mount(ctx: Ctx, args: MountArgs) -> None:
-    """A mount must be a creature larger than its rider, alive and not prone."""
+    """A mount must be a creature larger than its rider, and neither may be dead or prone."""
     rider = only(args.who)
     ctx.rights.require_control(args.target)
     if args.target.size <= rider.size or args.target.is_object or args.target.has("dead", "prone"):
         raise Refusal("moving.no_mount", who=args.target.name)
+    if rider.has("prone", "dead"):
+        raise Refusal("moving.rider_down", who=rider.name)
     rider.mount = args.target.id
     ctx.say("moving.mounted", who=rider.name, mount=args.target.name)
 
