@@ -20,7 +20,6 @@ from rulesets.api import (
     Part,
     Reason,
     Refusal,
-    Result,
     Target,
     Text,
     Who,
@@ -67,12 +66,8 @@ class Attempt(Challenge, kw_only=True):
     def title(self, sheet: Character) -> Part:
         return spaced(Text(f"action.{self.action}"), self.target_name)
 
-    def describe(self, ctx: Ctx, sheet: Character, result: Result) -> Part:
-        exact = super().describe(ctx, sheet, result)
-        other = ctx.state.find(self.sized_against)
-        if not other:
-            return exact
-        return other.secret(exact, self.describe_without_size(ctx, sheet, result))
+    def whose_size_counts(self, ctx: Ctx) -> Character | None:
+        return ctx.state.find(self.sized_against)
 
     def succeed(self, ctx: Ctx, sheet: Character) -> None:
         target = ctx.state.find(self.target)

@@ -98,14 +98,9 @@ class Attack(D20, kw_only=True):
         vague = Join([Text(f"value.{attribute}") for attribute in either], "or")
         return spaced("vs", ctx.state.sheet(self.target).secret(exact, vague))
 
-    def describe(self, ctx: Ctx, sheet: Character, result: Result) -> Part:
-        exact = super().describe(ctx, sheet, result)
+    def whose_size_counts(self, ctx: Ctx) -> Character | None:
         row = TABLES.manoeuvres.get(self.manoeuvre)
-        if not row or not row.by_size:
-            return exact
-        return ctx.state.sheet(self.target).secret(
-            exact, self.describe_without_size(ctx, sheet, result)
-        )
+        return ctx.state.sheet(self.target) if row and row.by_size else None
 
     def reveals_npc(self, ctx: Ctx, sheet: Character) -> bool:
         return sheet.npc or ctx.state.sheet(self.target).npc

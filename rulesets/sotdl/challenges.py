@@ -112,6 +112,21 @@ class D20(Check[Character, Party], kw_only=True):
         """Whether the GM says what a failure brings, and so needs to know of a dire one."""
         return False
 
+    def whose_size_counts(self, ctx: Ctx) -> Character | None:
+        """The other creature, if the roll's boons and banes depend on its Size."""
+        return None
+
+    def shows_its_dice(self, ctx: Ctx, sheet: Character) -> bool:
+        other = self.whose_size_counts(ctx)
+        return super().shows_its_dice(ctx, sheet) and not (other and other.npc)
+
+    def describe(self, ctx: Ctx, sheet: Character, result: Result) -> Part:
+        exact = super().describe(ctx, sheet, result)
+        other = self.whose_size_counts(ctx)
+        if not other:
+            return exact
+        return other.secret(exact, self.describe_without_size(ctx, sheet, result))
+
     def describe_without_size(self, ctx: Ctx, sheet: Character, result: Result) -> Part:
         """The result without its working, whose boons and banes would tell of an NPC's Size."""
         others = [source for source in self.sources if source.label != SIZE]

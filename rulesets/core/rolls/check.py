@@ -127,9 +127,13 @@ class Check(Struct, Generic[SheetT, StateT], tag=True, kw_only=True):
         formula = self.formula(ctx)
         if formula is None:
             return Result(None, "failure")
-        with ctx.rolling_for(sheet):
+        with ctx.cup.openly(only_if=self.shows_its_dice(ctx, sheet)):
             rolled, replay = roll_recorded(ctx.cup, formula, self.lookup(ctx, sheet))
         return Result(rolled.total, self.judge(rolled), rolled.steps, replay=replay)
+
+    def shows_its_dice(self, ctx: Context[StateT], sheet: SheetT) -> bool:
+        """Whether players may learn its faces, and so whether the statistics count them."""
+        return not sheet.npc
 
     def with_face(self, result: Result, sides: int, old: int, new: int) -> Result:
         """The result, judged afresh, with one of `result.kept(sides)` changed."""
